@@ -1,0 +1,87 @@
+"""Projects on loopback models, driven only through the command line, so that the code under it can move freely."""
+
+import json
+import sqlite3
+import zipfile
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+from click.testing import CliRunner
+
+from roadflow.cli.main import cli
+from tests.loopback.gemini_images import GeminiImages
+from tests.loopback.text import KEY, KEY_NAMES, MODELS, TextServer
+
+HERE = Path(__file__).parent
+ARCHIVE = HERE / "project.zip"
+# Stands in the archive for the folder in which the project was made.
+FOLDER = "/film"
+SETTINGS = """\
+[text]
+model = "{text_model}"
+
+[image]
+model = "google:gemini-nano-banana-2.1"
+
+[prompts]
+pack = "v1"
+"""
+KITCHEN = (
+    "INT. KITCHEN - DAY\n\nSteam hangs over the [kettle] by the sink.\n\n"
+    "MARA\nYou came back.\n\nJONAS\nFor the keys.\n\n"
+)
+PIER = "EXT. PIER - NIGHT\n\nGulls sleep on the rail.\n\nJONAS\nThe ferry is late.\n\n"
+
+
+def recorded(name):
+    return json.loads((HERE / name).read_text(encoding="utf-8"))
+
+
+class Folder:
+    def __init__(self, root, text, images, route):
+        self.root, self.text, self.images, self.route = root, text, images, route
+
+    def create(self):
+        self.write("roadflow.toml", SETTINGS.format(text_model=MODELS[self.route]))
+        self.run("init")
+        return self
+
+    def unpack(self, *, moved=False):
+        """The stored project, as if it had been made here. If `moved`, its `dagster.yaml` names another folder."""
+        with zipfile.ZipFile(ARCHIVE) as archive:
+            archive.extractall(self.root)
+        name, place = ".roadflow/dagster/dagster.yaml", self.root.with_name("elsewhere") if moved else self.root
+        self.write(name, (self.root / name).read_text(encoding="utf-8").replace(FOLDER, place.resolve().as_posix()))
+        return self
+
+    def write(self, name, text):
+        self.root.mkdir(parents=True, exist_ok=True)
+        (self.root / name).write_text(text, encoding="utf-8", newline="\n")
+        return self.root / name
+
+    def run(self, *arguments, code=0):
+        environment = {
+            "ROADFLOW_TEXT__BASE_URL": self.text.base_url(self.route),
+            "ROADFLOW_IMAGE__BASE_URL": self.images.base_url,
+            **dict.fromkeys(KEY_NAMES.values(), KEY),
+        }
+        result = CliRunner().invoke(cli, ["-C", str(self.root), *map(str, arguments)], env=environment)
+        assert code is None or result.exit_code == code, result.output
+        return result
+
+    def json(self, *arguments, code=0):
+        return json.loads(self.run(*arguments, "--json", code=code).stdout)
+
+    def rows(self, query):
+        with closing(sqlite3.connect(self.root / ".roadflow" / "ledger.db")) as ledger:
+            return ledger.execute(query).fetchall()
+
+    @property
+    def calls(self):
+        return [*self.text.calls, *self.images.calls]
+
+
+@contextmanager
+def folder_at(root, respond=None, route="google"):
+    with TextServer(respond) as text, GeminiImages(repeatable=False) as images:
+        yield Folder(root, text, images, route)
