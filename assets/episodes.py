@@ -4,11 +4,11 @@ import dagster as dg
 
 from assets.metadata import Result, table, verbatim
 from assets.partitions import EPISODES
-from resources.studio import explained, order_of
-from roadflow.hashing import digest
-from roadflow.planning.directing import Directions, direct_episode, settle_bible
-from roadflow.runner.partitions import sync_partitions
-from roadflow.studio import DIRECTIONS_TAG, Studio
+from resources.run_context import explained, order_of
+from roadflow.core.hashing import digest
+from roadflow.orchestration.partitions import sync_partitions
+from roadflow.orchestration.run_context import DIRECTIONS_TAG, RunContext
+from roadflow.planning.episode_direction import Directions, direct_episode, settle_bible
 
 GROUP = "episodes"
 
@@ -22,11 +22,11 @@ def _version(value: object) -> dg.DataVersion:
 
 
 @dg.asset(partitions_def=EPISODES, group_name=GROUP)
-def screenplay(context: dg.AssetExecutionContext, studio: dg.ResourceParam[Studio]) -> Result:
+def screenplay(context: dg.AssetExecutionContext, run_context: dg.ResourceParam[RunContext]) -> Result:
     """The newest draft that `roadflow add` stored, as scenes. An imported plan may have none. Free."""
     with explained():
-        studio.project.require_episode(context.partition_key)
-        draft = studio.project.ledger.episodes.draft(context.partition_key)
+        run_context.project.require_episode(context.partition_key)
+        draft = run_context.project.ledger.episodes.draft(context.partition_key)
     if draft is None:
         return dg.MaterializeResult(data_version=_version(None), metadata={"file": "none: the plan was imported"})
     scenes = [
@@ -44,12 +44,12 @@ def screenplay(context: dg.AssetExecutionContext, studio: dg.ResourceParam[Studi
 
 
 @dg.asset(partitions_def=EPISODES, group_name=GROUP, deps=[screenplay])
-def story_bible(context: dg.AssetExecutionContext, studio: dg.ResourceParam[Studio]) -> Result:
+def story_bible(context: dg.AssetExecutionContext, run_context: dg.ResourceParam[RunContext]) -> Result:
     """The style, people, outfits, props, places and plates. Once made they are frozen, so the text model is paid only
     for what a new scene adds."""
     with explained():
-        meter = studio.meter(order_of(context, studio))
-        plan = settle_bible(studio.project, meter, context.partition_key, _directions(context))
+        meter = run_context.meter(order_of(context, run_context))
+        plan = settle_bible(run_context.project, meter, context.partition_key, _directions(context))
     bible = plan.model_dump(mode="json", include={"style", "entities", "plates"})
     return dg.MaterializeResult(
         data_version=_version(bible),
@@ -62,15 +62,15 @@ def story_bible(context: dg.AssetExecutionContext, studio: dg.ResourceParam[Stud
 
 
 @dg.asset(partitions_def=EPISODES, group_name=GROUP, deps=[story_bible])
-def shot_list(context: dg.AssetExecutionContext, studio: dg.ResourceParam[Studio]) -> Result:
+def shot_list(context: dg.AssetExecutionContext, run_context: dg.ResourceParam[RunContext]) -> Result:
     """The plan's shots, reviewed and repaired. Each becomes a partition of the still assets. Pays the text model for
     the scenes that are new or changed."""
     with explained():
-        meter = studio.meter(order_of(context, studio))
+        meter = run_context.meter(order_of(context, run_context))
         try:
-            revision = direct_episode(studio.project, meter, context.partition_key, _directions(context))
+            revision = direct_episode(run_context.project, meter, context.partition_key, _directions(context))
         finally:  # The scenes that were planned are kept even if another failed.
-            sync_partitions(studio.project, context.instance)
+            sync_partitions(run_context.project, context.instance)
     shots = [
         {"shot": shot.label, "framing": shot.framing, "cast": [each.look for each in shot.cast], "text": shot.prompt}
         for shot in revision.plan.shots

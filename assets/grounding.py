@@ -5,11 +5,11 @@ import dagster as dg
 from assets.episodes import shot_list
 from assets.metadata import table
 from assets.partitions import LOCATIONS
-from resources.studio import explained, order_of
-from roadflow.grounding.dossier import compile_dossier
-from roadflow.grounding.report import write_report
+from resources.run_context import explained, order_of
+from roadflow.orchestration.run_context import RunContext
 from roadflow.plan.ids import split_still_key
-from roadflow.studio import Studio
+from roadflow.reports.grounding.dossier import compile_dossier
+from roadflow.reports.grounding.report import write_report
 
 _COLUMNS = ("plate", "severity", "type", "cue", "reason", "quote")
 
@@ -21,13 +21,13 @@ class GroundingConfig(dg.Config):
 
 @dg.asset(partitions_def=LOCATIONS, group_name="grounding", deps=[shot_list])
 def location_grounding(
-    context: dg.AssetExecutionContext, config: GroundingConfig, studio: dg.ResourceParam[Studio]
+    context: dg.AssetExecutionContext, config: GroundingConfig, run_context: dg.ResourceParam[RunContext]
 ) -> dg.MaterializeResult[None]:
     """What the sources say of a location, and where its plates may disagree. Free unless `generate` is set."""
     with explained():
-        dossier = compile_dossier(studio.project, *split_still_key(context.partition_key))
-        meter = studio.meter(order_of(context, studio)) if config.generate else None
-        report = write_report(studio.project, dossier, meter)
+        dossier = compile_dossier(run_context.project, *split_still_key(context.partition_key))
+        meter = run_context.meter(order_of(context, run_context)) if config.generate else None
+        report = write_report(run_context.project, dossier, meter)
         if report.errors:
             context.log.info(f"The report and its log are in {report.folder}")
             raise report.errors[0]

@@ -1,8 +1,8 @@
-"""The dynamic partition sets. `roadflow.runner.partitions` keeps their keys equal to the plans."""
+"""The dynamic partition sets. `roadflow.orchestration.partitions` keeps their keys equal to the plans."""
 
 import dagster as dg
 
-from roadflow.runner.partitions import PartitionSet
+from roadflow.orchestration.partitions import PartitionSet
 
 EPISODES = dg.DynamicPartitionsDefinition(name=PartitionSet.EPISODES.value)
 STILLS = dg.DynamicPartitionsDefinition(name=PartitionSet.STILLS.value)

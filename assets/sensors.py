@@ -9,17 +9,17 @@ from pydantic import BaseModel
 
 from assets.episodes import shot_list
 from assets.jobs import render_still
-from resources.studio import explained
-from roadflow.hashing import digest
+from resources.run_context import explained
+from roadflow.core.hashing import digest
+from roadflow.orchestration.backfills import awaited, pulled_stills
+from roadflow.orchestration.partitions import PartitionSet, sync_partitions
+from roadflow.orchestration.run_context import REVISION_TAG, RunContext, order_tag
 from roadflow.project import Project
-from roadflow.reports.folders import EpisodeFolder
-from roadflow.runner.launching import awaited, pulled_stills
-from roadflow.runner.partitions import PartitionSet, sync_partitions
-from roadflow.stills.holdings import AllHoldings
-from roadflow.stills.survey import Survey
-from roadflow.stills.work import Work
+from roadflow.stills.inventory import FullInventory
+from roadflow.stills.out.folders import EpisodeFolder
+from roadflow.stills.resolved import ResolvedPicture
+from roadflow.stills.snapshot import EpisodeSnapshot
 from roadflow.store.marks import episode_marks, plans_mark
-from roadflow.studio import REVISION_TAG, Studio, order_tag
 
 INTERVAL_S = 5
 # Dagster gives a tick a minute. What does not fit in this waits for the next.
@@ -37,9 +37,11 @@ class _Seen(BaseModel):
 
 
 @dg.sensor(minimum_interval_seconds=INTERVAL_S, default_status=dg.DefaultSensorStatus.RUNNING)
-def partitions_follow_plans(context: dg.SensorEvaluationContext, studio: dg.ResourceParam[Studio]) -> dg.SensorResult:
+def partitions_follow_plans(
+    context: dg.SensorEvaluationContext, run_context: dg.ResourceParam[RunContext]
+) -> dg.SensorResult:
     """Keeps the partition keys equal to the plans, in story order, whoever changed them. No picture is touched."""
-    with _ticking(studio) as project:
+    with _ticking(run_context) as project:
         plans = plans_mark(project.ledger.database)
         if context.cursor == _keys_mark(context.instance, plans):
             return dg.SensorResult(skip_reason="No plan has changed.", cursor=context.cursor)
@@ -49,23 +51,25 @@ def partitions_follow_plans(context: dg.SensorEvaluationContext, studio: dg.Reso
 
 
 @dg.sensor(job=render_still, minimum_interval_seconds=INTERVAL_S, default_status=dg.DefaultSensorStatus.RUNNING)
-def show_pulled_stills(context: dg.SensorEvaluationContext, studio: dg.ResourceParam[Studio]) -> dg.SensorResult:
+def show_pulled_stills(
+    context: dg.SensorEvaluationContext, run_context: dg.ResourceParam[RunContext]
+) -> dg.SensorResult:
     """Gives each still that was pulled by another a run of its own, so that its partition shows its picture and checks.
     Those runs have a cost cap of zero. It also rewrites the board of each episode that has changed."""
     seen, requests = _Seen.model_validate_json(context.cursor or "{}"), []
     deadline, cpu_s = time.time() + _TICK_BUDGET_S, time.thread_time()
-    with _ticking(studio) as project:
+    with _ticking(run_context) as project:
         marks = episode_marks(project.ledger.database) if time.time() >= seen.rest_until else {}
         changed = [episode for episode, mark in marks.items() if seen.stills.get(episode) != mark]
-        holdings = AllHoldings(project.ledger, project.pictures) if changed else None
+        inventory = FullInventory(project.ledger, project.pictures) if changed else None
         # An episode that only waits for a busy still goes after those that have news.
         for episode in sorted(changed, key=lambda episode: seen.boards.get(episode) == marks[episode]):
-            survey, mark = Survey.of(project, episode, holdings), marks[episode]
-            if seen.boards.get(episode) != mark and _rewrite_board(survey, deadline):
+            snapshot, mark = EpisodeSnapshot.of(project, episode, inventory), marks[episode]
+            if seen.boards.get(episode) != mark and _rewrite_board(snapshot, deadline):
                 seen.boards[episode] = mark
-            pulled = {work.name: work for work in pulled_stills(survey, context.instance)}
+            pulled = {resolved.name: resolved for resolved in pulled_stills(snapshot, context.instance)}
             later = _not_yet(context.instance, pulled)
-            requests += [_free_run(survey, work) for key, work in pulled.items() if key not in later]
+            requests += [_free_run(snapshot, resolved) for key, resolved in pulled.items() if key not in later]
             if not later and seen.boards.get(episode) == mark:  # A run that is called off leaves no mark.
                 seen.stills[episode] = mark
             seen.rest_until = time.time() + _REST_PER_CPU_S * (time.thread_time() - cpu_s)
@@ -83,17 +87,17 @@ def _plans_without_a_run(project: Project, instance: dg.DagsterInstance) -> Iter
             yield dg.AssetMaterialization(shot_list.key, "The plan was not made by a run here.", facts, episode)
 
 
-def _rewrite_board(survey: Survey, deadline: float) -> bool:
+def _rewrite_board(snapshot: EpisodeSnapshot, deadline: float) -> bool:
     """Says whether it did. After `out/` was deleted, a long episode's thumbnails take several ticks."""
-    from roadflow.board.page import write_board
+    from roadflow.reports.board.page import write_board
 
-    folder = EpisodeFolder(survey.project, survey.episode)
-    for work in survey.stills:
-        if work.shown is not None and not folder.take_path(work, work.shown).exists():
-            folder.publish(work)
-            if folder.thumbnail(work.shown.picture) and time.time() > deadline:
+    folder = EpisodeFolder(snapshot.project, snapshot.episode)
+    for resolved in snapshot.stills:
+        if resolved.shown is not None and not folder.take_path(resolved, resolved.shown).exists():
+            folder.publish(resolved)
+            if folder.thumbnail(resolved.shown.picture) and time.time() > deadline:
                 return False
-    write_board(survey)
+    write_board(snapshot)
     return True
 
 
@@ -102,16 +106,16 @@ def _not_yet(instance: dg.DagsterInstance, keys: Collection[str]) -> set[str]:
     return awaited(instance, keys) | set(keys).difference(instance.get_dynamic_partitions(PartitionSet.STILLS.value))
 
 
-def _free_run(survey: Survey, work: Work) -> dg.RunRequest:
-    """The revision is pinned, so it finds what was surveyed. Should a take change all the same, the cap stops it."""
-    revision = survey.revision.number
-    tags = order_tag(survey.project.new_order(max_cost_usd=0)) | {
+def _free_run(snapshot: EpisodeSnapshot, resolved: ResolvedPicture) -> dg.RunRequest:
+    """The revision is pinned, so it finds what the sensor saw. Should a take change all the same, the cap stops it."""
+    revision = snapshot.revision.number
+    tags = order_tag(snapshot.project.new_order(max_cost_usd=0)) | {
         REVISION_TAG: str(revision),
         "dagster/priority": "-1",
         "dagster/max_retries": "0",  # A retry would be a new order, without the cap.
     }
-    run_key = f"{work.name} {digest([work.owner, revision, work.version])[:12]}"
-    return dg.RunRequest(run_key, partition_key=work.name, tags=tags)
+    run_key = f"{resolved.name} {digest([resolved.owner, revision, resolved.version])[:12]}"
+    return dg.RunRequest(run_key, partition_key=resolved.name, tags=tags)
 
 
 def _keys_mark(instance: dg.DagsterInstance, plans: str) -> str:
@@ -120,10 +124,10 @@ def _keys_mark(instance: dg.DagsterInstance, plans: str) -> str:
 
 
 @contextmanager
-def _ticking(studio: Studio) -> Iterator[Project]:
+def _ticking(run_context: RunContext) -> Iterator[Project]:
     """The code server lives for days, so each tick closes the connections that it opened."""
-    with explained(), closing(studio.project.ledger.database):
-        yield studio.project
+    with explained(), closing(run_context.project.ledger.database):
+        yield run_context.project
 
 
 SENSORS = (partitions_follow_plans, show_pulled_stills)

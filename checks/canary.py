@@ -6,11 +6,11 @@ from dataclasses import asdict
 import dagster as dg
 
 from assets.metadata import Result, plain, table
-from resources.studio import explained
-from roadflow.canary.drift import Drift
-from roadflow.canary.report import run_canary
-from roadflow.canary.webhook import WebhookError, notify
-from roadflow.studio import Studio
+from resources.run_context import explained
+from roadflow.orchestration.run_context import RunContext
+from roadflow.reports.canary.drift import Drift
+from roadflow.reports.canary.report import run_canary
+from roadflow.reports.canary.webhook import WebhookError, notify
 
 DAY_S = 24 * 60 * 60
 _CLAIMS = {
@@ -25,13 +25,13 @@ _CLAIMS = {
         dg.AssetCheckSpec(name, asset="canary", description=claim, blocking=True) for name, claim in _CLAIMS.items()
     ],
 )
-def canary(context: dg.AssetExecutionContext, studio: dg.ResourceParam[Studio]) -> Result:
+def canary(context: dg.AssetExecutionContext, run_context: dg.ResourceParam[RunContext]) -> Result:
     """Notices drift in the reference rules and in the stills that `roadflow canary pin` has pinned. It calls no model,
     and blocks no still. Findings go to the webhook, if one is set."""
     with explained():
-        report = run_canary(studio.project)
+        report = run_canary(run_context.project)
     try:
-        webhook = "posted" if notify(studio.project, report) else "not posted"
+        webhook = "posted" if notify(run_context.project, report) else "not posted"
     except WebhookError as error:
         context.log.error(str(error))
         webhook = error.cause

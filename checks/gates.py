@@ -11,10 +11,10 @@ import dagster as dg
 
 from assets.metadata import plain, table
 from assets.partitions import STILLS
-from roadflow.findings import Finding
-from roadflow.gates.names import CLAIMS, GATES_ON, Step, gate_error
-from roadflow.gates.rules import attached_list
-from roadflow.reports.documents import CONTINUITY, CONTINUITY_CLAIM
+from roadflow.core.findings import Finding
+from roadflow.rules.gates.names import CLAIMS, GATES_ON, Step, gate_error
+from roadflow.rules.gates.rules import attached_list
+from roadflow.stills.out.documents import CONTINUITY, CONTINUITY_CLAIM
 from roadflow.stills.steps import StepResult
 
 
@@ -27,7 +27,7 @@ def continuity_on(step: Step) -> dg.AssetCheckSpec:
 
 
 def gate_results(result: StepResult) -> list[dg.AssetCheckResult]:
-    attached = attached_list(result.work.payload)
+    attached = attached_list(result.resolved.payload)
     return [
         _result(
             gate.value,
@@ -35,7 +35,7 @@ def gate_results(result: StepResult) -> list[dg.AssetCheckResult]:
             findings,
             dg.AssetCheckSeverity.ERROR,
             attached=attached,
-            **({"code": gate_error(result.work.name, {gate: findings}).code} if findings else {}),
+            **({"code": gate_error(result.resolved.name, {gate: findings}).code} if findings else {}),
         )
         for gate, findings in result.gates.items()
     ]

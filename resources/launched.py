@@ -1,4 +1,4 @@
-"""The studio of a run that Dagster launches: from a click, a backfill or a sensor."""
+"""The context of a run that Dagster launches: from a click, a backfill or a sensor."""
 
 import os
 import threading
@@ -9,9 +9,9 @@ from pathlib import Path
 import dagster as dg
 from dagster._core.storage.tags import ASSET_PARTITION_RANGE_END_TAG, ASSET_PARTITION_RANGE_START_TAG
 
-from resources.studio import StudioResource, explained
-from roadflow.errors import InputError
-from roadflow.studio import Studio
+from resources.run_context import RunContextResource, explained
+from roadflow.core.errors import InputError
+from roadflow.orchestration.run_context import RunContext
 
 STOP_FILE_VARIABLE = "ROADFLOW_UI_STOP_FILE"
 _POLL_S = 0.2
@@ -36,14 +36,14 @@ class StopFile:
         self._here.set()
 
 
-class LaunchedStudio(StudioResource):
+class LaunchedRunContext(RunContextResource):
     """Opens the project named by ROADFLOW_PROJECT, or else the current folder."""
 
-    def create_resource(self, context: dg.InitResourceContext) -> Studio:
+    def create_resource(self, context: dg.InitResourceContext) -> RunContext:
         with explained():
             _require_one_partition(context.run.tags if context.run else {})
-        studio, stop_file = super().create_resource(context), os.environ.get(STOP_FILE_VARIABLE)
-        return Studio(studio.project, StopFile(Path(stop_file))) if stop_file else studio
+        run_context, stop_file = super().create_resource(context), os.environ.get(STOP_FILE_VARIABLE)
+        return RunContext(run_context.project, StopFile(Path(stop_file))) if stop_file else run_context
 
 
 def _require_one_partition(tags: Mapping[str, str]) -> None:

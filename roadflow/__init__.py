@@ -3,8 +3,8 @@
 These names, the commands, and the asset and check names are its public interface. Every other module may change.
 """
 
-from roadflow.errors import RefContractError, RefRoleError, RoadflowError
-from roadflow.references.payload import LabeledRefPayload, Reference
-from roadflow.references.roles import RefRole
+from roadflow.core.errors import RefContractError, RefRoleError, RoadflowError
+from roadflow.rules.references.payload import LabeledRefPayload, Reference
+from roadflow.rules.references.roles import RefRole
 
 __all__ = ["LabeledRefPayload", "RefContractError", "RefRole", "RefRoleError", "Reference", "RoadflowError"]

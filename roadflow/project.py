@@ -8,21 +8,21 @@ from string import Template
 
 from sqlalchemy import URL
 
-from roadflow.audit.gate import installed_residue
-from roadflow.cluster.requirements import require_cluster
-from roadflow.errors import InputError
-from roadflow.files import write_text
-from roadflow.findings import Finding
+from roadflow.core.errors import InputError
+from roadflow.core.files import write_text
+from roadflow.core.findings import Finding
+from roadflow.core.settings import SETTINGS_FILE, Keys, Settings, load_settings
 from roadflow.plan.revision import PlanRevision
-from roadflow.prompts.pack import Pack, load_pack, pack_versions
 from roadflow.providers.choice import image_model
+from roadflow.providers.costs import Order
 from roadflow.providers.images import ImageModel
-from roadflow.settings import SETTINGS_FILE, Keys, Settings, load_settings
-from roadflow.spending.meter import Meter, StopSignal
-from roadflow.spending.records import Order
+from roadflow.rules.audit.gate import installed_residue
+from roadflow.rules.prompts.pack import Pack, load_pack, pack_versions
+from roadflow.store.cluster_requirements import require_cluster
 from roadflow.store.database import normalised_url
 from roadflow.store.ledger import Ledger
-from roadflow.store.pictures import PictureStore, open_shelf
+from roadflow.store.meter import Meter, StopSignal
+from roadflow.store.pictures import PictureStore, open_blob_store
 
 STATE_FOLDER = ".roadflow"
 _NEW_SETTINGS = Path(__file__).parent / "new_project.toml"
@@ -77,8 +77,8 @@ class Project:
 
     @cached_property
     def pictures(self) -> PictureStore:
-        shelf = open_shelf(self.root, self.settings.storage_url or f"{STATE_FOLDER}/pictures")
-        return PictureStore(shelf, self.ledger.database)
+        blobs = open_blob_store(self.root, self.settings.storage_url or f"{STATE_FOLDER}/pictures")
+        return PictureStore(blobs, self.ledger.database)
 
     @cached_property
     def residue(self) -> tuple[Finding, ...]:

@@ -5,7 +5,7 @@ from click.testing import CliRunner
 from hypothesis import HealthCheck, settings
 
 from roadflow.cli.main import cli
-from roadflow.settings import KEY_NAMES
+from roadflow.core.settings import KEY_NAMES
 from tests.loopback.gemini_images import GeminiImages
 
 settings.register_profile(

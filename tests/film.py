@@ -11,10 +11,10 @@ from pathlib import Path
 from click.testing import CliRunner
 
 from roadflow.cli.main import cli
-from roadflow.planning.importing import import_plan
+from roadflow.planning.plan_import import import_plan
 from roadflow.project import Project
-from roadflow.stills.making import Maker
-from roadflow.stills.survey import Survey
+from roadflow.stills.maker import Maker
+from roadflow.stills.snapshot import EpisodeSnapshot
 
 CONTRACT = Path(__file__).parent / "cases" / "contract"
 KEY = "test-key-5f3a9c1e"
@@ -67,7 +67,7 @@ def wait_until(condition, timeout_s=60):
     return result
 
 
-class Film:
+class FilmFixture:
     """With `server`, a loopback image provider draws. Without, the sketch renderer does."""
 
     def __init__(self, root, server=None, plan=None, *, model=GEMINI, top="", image="", tables=""):
@@ -118,10 +118,10 @@ class Film:
             made += [name.removeprefix(f"{episode}.") for name in maker.made]
         return made
 
-    def work(self, name, episode="ep01"):
-        survey = Survey.of(self.project, episode)
-        known = survey.plan.shot_by_label.get(name)
-        return survey.resolver.still(known) if known else survey.resolver.work(name)
+    def resolved(self, name, episode="ep01"):
+        snapshot = EpisodeSnapshot.of(self.project, episode)
+        known = snapshot.plan.shot_by_label.get(name)
+        return snapshot.resolver.still(known) if known else snapshot.resolver.resolve(name)
 
     def states(self, episode="ep01"):
         return {each["still"].partition(".")[2]: each["state"] for each in self.json("status", episode)["stills"]}
@@ -131,7 +131,7 @@ class Film:
         return {each["still"].partition(".")[2]: each["reason"] for each in stills if each["reason"]}
 
     def stored_path(self, name):
-        return Path(self.project.pictures.shelf.place(self.work(name).shown.picture.name))
+        return Path(self.project.pictures.blobs.place(self.resolved(name).shown.picture.name))
 
     def stored_pictures(self):
-        return set(self.project.pictures.shelf.stamps())
+        return set(self.project.pictures.blobs.stamps())

@@ -8,8 +8,8 @@ import pytest
 from pydantic import BaseModel
 
 from roadflow import RefRole
-from roadflow.gates.names import Gate
-from roadflow.settings import Settings
+from roadflow.core.settings import Settings
+from roadflow.rules.gates.names import Gate
 from tests.command_reference import PAGE, reference
 
 ROOT = Path(__file__).parents[1]

@@ -8,11 +8,11 @@ from typing import TYPE_CHECKING
 import click
 
 from roadflow.cli.output import Invocation, say, warn
-from roadflow.counts import counted
+from roadflow.core.counts import counted
 
 if TYPE_CHECKING:
-    from roadflow.planning.adding import Added
-    from roadflow.planning.matching import Comparison
+    from roadflow.planning.revisions.scene_matches import Comparison
+    from roadflow.planning.script_drafts import Added
     from roadflow.project import Project
 
 _FILE = click.Path(path_type=Path)
@@ -39,7 +39,7 @@ def command(
 
     Scenes are matched by content, so unchanged ones keep their shots, takes and edits under their new numbers.
     """
-    from roadflow.planning.adding import add_script
+    from roadflow.planning.script_drafts import add_script
 
     project, episode = invocation.project(), unicodedata.normalize("NFC", episode)
     added = add_script(project, episode, script, planning_doc=planning_doc, part=part, partial=partial, yes=yes)
@@ -48,14 +48,14 @@ def command(
     else:
         say(f"{episode} has this script already. Nothing changed.")
 
-    from roadflow.runner.episode import register
+    from roadflow.orchestration.episode import register
 
     register(project)
 
 
 def _report(project: "Project", added: "Added") -> None:
-    from roadflow.planning.schedule import Directions, due_scenes
-    from roadflow.planning.unplaced import unplaced_report
+    from roadflow.planning.due_scenes import Directions, due_scenes
+    from roadflow.planning.revisions.unplaced_work import unplaced_report
 
     draft, episode = added.draft, added.draft.episode
     for warning in draft.screenplay.warnings:

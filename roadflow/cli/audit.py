@@ -5,11 +5,11 @@ from typing import TYPE_CHECKING
 
 import click
 
-from roadflow.audit.residue import Residue, Severity
 from roadflow.cli.output import Invocation, json_option, print_json, say
+from roadflow.rules.audit.residue import Residue, Severity
 
 if TYPE_CHECKING:
-    from roadflow.prompts.pack import Pack
+    from roadflow.rules.prompts.pack import Pack
 
 _HEADINGS = {
     Severity.BLOCKING: "Blocking",
@@ -26,7 +26,7 @@ _HEADINGS = {
 @click.pass_obj
 def command(invocation: Invocation, path: Path | None, report: bool, as_json: bool) -> None:
     """Find meaning that is read from prose, in roadflow itself or under PATH."""
-    from roadflow.audit.inventory import audit_installed, audit_other_packs, audit_path, blocking
+    from roadflow.rules.audit.inventory import audit_installed, audit_other_packs, audit_path, blocking
 
     if path is None:
         pack = _active_pack(invocation.folder)
@@ -44,9 +44,9 @@ def command(invocation: Invocation, path: Path | None, report: bool, as_json: bo
 
 
 def _active_pack(folder: Path) -> "Pack":
-    from roadflow.errors import InputError
-    from roadflow.prompts.pack import load_pack, pack_versions
-    from roadflow.settings import SETTINGS_FILE, load_settings
+    from roadflow.core.errors import InputError
+    from roadflow.core.settings import SETTINGS_FILE, load_settings
+    from roadflow.rules.prompts.pack import load_pack, pack_versions
 
     if not folder.is_dir():
         raise InputError(f"{folder} is not a folder", fix="give -C a film project, or leave it out")
@@ -68,7 +68,7 @@ def _document(groups: dict[Severity, list[Residue]]) -> dict[str, object]:
 
 
 def _print(groups: dict[Severity, list[Residue]], *, with_exceptions: bool) -> None:
-    from roadflow.audit.exceptions import DECLARED
+    from roadflow.rules.audit.exceptions import DECLARED
 
     for severity, group in groups.items():
         if group:

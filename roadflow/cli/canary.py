@@ -3,7 +3,7 @@
 import click
 
 from roadflow.cli.output import Invocation, json_option, print_json, say, warn
-from roadflow.counts import counted
+from roadflow.core.counts import counted
 
 
 @click.group("canary", invoke_without_command=True)
@@ -14,8 +14,8 @@ def command(ctx: click.Context, plan_only: bool, as_json: bool) -> None:
     """Check the reference rules, and the pinned stills, for drift. It calls no model."""
     if ctx.invoked_subcommand is not None:
         return
-    from roadflow.canary.report import run_canary
-    from roadflow.canary.webhook import WebhookError, notify
+    from roadflow.reports.canary.report import run_canary
+    from roadflow.reports.canary.webhook import WebhookError, notify
 
     project = ctx.obj.project()
     report = run_canary(project, receipts=not plan_only)
@@ -35,9 +35,9 @@ def command(ctx: click.Context, plan_only: bool, as_json: bool) -> None:
 @click.pass_obj
 def pin(invocation: Invocation, stills: tuple[str, ...]) -> None:
     """Pin the references that the plan gives these stills now. A scene or an episode pins all of its stills."""
-    from roadflow.canary.choosing import named_stills
-    from roadflow.canary.comparing import pin_drift
-    from roadflow.canary.pins import PINS_FILE, Pin, change_pins
+    from roadflow.reports.canary.pin_drift import pin_drift
+    from roadflow.reports.canary.pins import PINS_FILE, Pin, change_pins
+    from roadflow.reports.canary.targets import named_stills
 
     project = invocation.project()
     pins = list(map(Pin.of, named_stills(project, stills)))
@@ -54,8 +54,8 @@ def pin(invocation: Invocation, stills: tuple[str, ...]) -> None:
 @click.pass_obj
 def unpin(invocation: Invocation, stills: tuple[str, ...]) -> None:
     """Take these stills out of the canary."""
-    from roadflow.canary.choosing import named_pins
-    from roadflow.canary.pins import change_pins
+    from roadflow.reports.canary.pins import change_pins
+    from roadflow.reports.canary.targets import named_pins
 
     project = invocation.project()
     pins = named_pins(project, stills)

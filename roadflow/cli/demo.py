@@ -5,17 +5,17 @@ from pathlib import Path
 
 import click
 
-from roadflow import demo
+from roadflow.api import demo
+from roadflow.api.render_request import RenderRequest
 from roadflow.cli.output import Invocation, say
 from roadflow.cli.render import render
-from roadflow.errors import InputError
-from roadflow.files import write_text
-from roadflow.planning.adding import add_script
-from roadflow.planning.directing import Directions
-from roadflow.planning.importing import import_plan
+from roadflow.core.errors import InputError
+from roadflow.core.files import write_text
+from roadflow.core.settings import ImageSettings, Keys, TextSettings
+from roadflow.planning.episode_direction import Directions
+from roadflow.planning.plan_import import import_plan
+from roadflow.planning.script_drafts import add_script
 from roadflow.project import Project
-from roadflow.rendering.request import RenderRequest
-from roadflow.settings import ImageSettings, Keys, TextSettings
 
 EPISODE = "ep01"
 _MARK = "demo"
@@ -46,7 +46,7 @@ def _is_demo(folder: Path, language: str) -> bool:
 
 
 def _make(folder: Path, language: str) -> None:
-    from roadflow.runner.episode import run_episode
+    from roadflow.orchestration.episode import run_episode
 
     project = _keyless(Project.create(folder))
     write_text(project.state / _MARK, language)

@@ -11,7 +11,7 @@ _INDENT = " " * 22
 @click.pass_obj
 def command(invocation: Invocation, live: bool, as_json: bool) -> None:
     """Check the settings, keys, prices, prompts and storage."""
-    from roadflow.doctor import Status, examine
+    from roadflow.api.doctor import Status, examine
 
     checks, exit_code = [], 0
     for name, verdict in examine(invocation.folder, live=live):

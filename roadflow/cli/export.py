@@ -9,12 +9,12 @@ import click
 from click.core import ParameterSource
 
 from roadflow.cli.output import Invocation, json_option, print_json, say, warn
-from roadflow.counts import counted, listed
-from roadflow.errors import InputError
+from roadflow.core.counts import counted, listed
+from roadflow.core.errors import InputError
 
 if TYPE_CHECKING:
-    from roadflow.exports.handoff import Frame, Handoff
     from roadflow.project import Project
+    from roadflow.reports.exports.handoff import ExportFrame, Handoff
 
 _FORMATS = ("pdf", "xlsx", "otio", "zip")
 _FORMAT_OF_OPTION = {"per_page": "pdf", "paper": "pdf", "fps": "otio"}
@@ -42,8 +42,8 @@ def command(
     as_json: bool,
 ) -> None:
     """Hand the board to the crew: a PDF to print, a workbook to edit, a timeline, or an archive. No model is called."""
-    from roadflow.exports.handoff import Handoff
-    from roadflow.targets import Target
+    from roadflow.plan.targets import Target
+    from roadflow.reports.exports.handoff import Handoff
 
     project = invocation.project()
     kind = _checked_format(kind, out)
@@ -85,28 +85,28 @@ def _check_place(project: "Project", out: Path) -> None:
 
 def _write(handoff: "Handoff", kind: str, out: Path, per_page: int, paper: str, fps: float) -> None:
     if kind == "pdf":
-        from roadflow.exports.pdf import write_pdf
+        from roadflow.reports.exports.pdf import write_pdf
 
         if lacking := write_pdf(handoff, out, per_page=per_page, paper=paper):
             warn(f"Warning: the font lacks {' '.join(sorted(lacking)[:20])}, and a box is printed in their place.")
     elif kind == "xlsx":
-        from roadflow.exports.xlsx import write_xlsx
+        from roadflow.reports.exports.xlsx import write_xlsx
 
         write_xlsx(handoff, out)
     elif kind == "otio":
-        from roadflow.exports.otio import media_folder, write_otio
+        from roadflow.reports.exports.otio import media_folder, write_otio
 
         write_otio(handoff, out, fps=fps)
         if len(handoff.gaps) < len(handoff.frames):
             warn(f"The pictures are in {media_folder(out)}. Keep that folder beside the timeline.")
     else:
-        from roadflow.exports.archive import write_zip
+        from roadflow.reports.exports.archive import write_zip
 
         write_zip(handoff, out)
 
 
-def _entry(frame: "Frame") -> dict[str, str | None]:
-    return {"still": frame.work.name, "state": frame.state.value, "reason": frame.reason}
+def _entry(frame: "ExportFrame") -> dict[str, str | None]:
+    return {"still": frame.resolved.name, "state": frame.state.value, "reason": frame.reason}
 
 
 def _report(handoff: "Handoff", out: Path) -> None:

@@ -8,14 +8,14 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from roadflow.cli.output import Invocation, json_option, print_json, require_amount, say, warn
-from roadflow.counts import counted, listed
+from roadflow.core.counts import counted, listed
 
 if TYPE_CHECKING:
-    from roadflow.grounding.bible import LocationBible
-    from roadflow.grounding.dossier import Dossier
-    from roadflow.grounding.report import Report
-    from roadflow.grounding.serving import ReportServer
     from roadflow.project import Project
+    from roadflow.reports.grounding.bible import LocationBible
+    from roadflow.reports.grounding.dossier import Dossier
+    from roadflow.reports.grounding.report import GroundingReport
+    from roadflow.reports.grounding.server import ReportServer
 
 # What a step has done: as JSON, and as lines for a person.
 Outcome = tuple[dict[str, Any], list[str]]
@@ -56,10 +56,10 @@ def command(
 
     LOCATION is an id or a name. Without --generate no model is called, and without --apply the plan is not changed.
     """
-    from roadflow.grounding.dossier import compile_dossier
-    from roadflow.grounding.folders import latest_bible
-    from roadflow.grounding.report import write_report
-    from roadflow.grounding.serving import ReportServer
+    from roadflow.reports.grounding.dossier import compile_dossier
+    from roadflow.reports.grounding.folders import latest_bible
+    from roadflow.reports.grounding.report import write_report
+    from roadflow.reports.grounding.server import ReportServer
 
     require_amount(max_cost)
     project = invocation.project()
@@ -89,13 +89,13 @@ def _tell(outcomes: list[Outcome], *, as_json: bool) -> None:
 
 
 def _estimated(project: "Project", dossier: "Dossier", *, generate: bool) -> Outcome:
-    from roadflow.grounding.generating import Estimate, estimate
     from roadflow.plan.revision import DRAFT_DIRECTOR
-    from roadflow.spending.records import dollars
+    from roadflow.providers.costs import dollars
+    from roadflow.reports.grounding.questions import GroundingQuote, estimate
 
     if project.settings.text.model == DRAFT_DIRECTOR and not generate:
         line = "The report would cost $0.00: it calls no model. To price --generate, set text.model."
-        return asdict(Estimate(DRAFT_DIRECTOR, 0, 0.0, 0.0)), [line]
+        return asdict(GroundingQuote(DRAFT_DIRECTOR, 0, 0.0, 0.0)), [line]
     found = estimate(project, dossier)
     calls = f"{counted(found.text_calls, 'call')} to {found.model}"
     cost = "its price is unknown" if found.cost_usd is None else f"about {dollars(found.cost_usd)}"
@@ -103,9 +103,9 @@ def _estimated(project: "Project", dossier: "Dossier", *, generate: bool) -> Out
     return asdict(found), [f"--generate would make {calls}. Cost: {cost}{ceiling}. Nothing was sent."]
 
 
-def _reported(dossier: "Dossier", report: "Report") -> Outcome:
-    from roadflow.grounding.labels import english
-    from roadflow.spending.records import dollars
+def _reported(dossier: "Dossier", report: "GroundingReport") -> Outcome:
+    from roadflow.providers.costs import dollars
+    from roadflow.reports.grounding.labels import english
 
     location, scenes = dossier.location, counted(len(dossier.scenes), "scene")
     lines = [f"{location.id} {location.name}: {scenes}, {counted(len(dossier.evidence), 'piece')} of evidence."]
@@ -125,14 +125,14 @@ def _reported(dossier: "Dossier", report: "Report") -> Outcome:
 
 
 def _applied(project: "Project", dossier: "Dossier", bible: "LocationBible") -> Outcome:
-    from roadflow.board.page import write_board
-    from roadflow.grounding.applying import apply_bible
-    from roadflow.stills.survey import Survey
+    from roadflow.reports.board.page import write_board
+    from roadflow.reports.grounding.bible_to_plan import apply_bible
+    from roadflow.stills.snapshot import EpisodeSnapshot
 
     applied, location = apply_bible(project, dossier, bible), dossier.location.id
     for episode in applied.episodes:
         if (project.out / episode / "index.html").is_file():
-            write_board(Survey.of(project, episode))
+            write_board(EpisodeSnapshot.of(project, episode))
     groups = {
         f"{location} now requires": applied.required_cues,
         f"{location} now forbids": applied.forbidden_cues,
@@ -146,7 +146,7 @@ def _applied(project: "Project", dossier: "Dossier", bible: "LocationBible") -> 
     return {"applied": asdict(applied)}, lines
 
 
-def _stop_on_errors(report: "Report") -> None:
+def _stop_on_errors(report: "GroundingReport") -> None:
     for error in dict.fromkeys(map(str, report.errors)):
         warn(f"Error: {error}")
     if report.errors:
@@ -154,7 +154,7 @@ def _stop_on_errors(report: "Report") -> None:
 
 
 def _serve(server: "ReportServer", folder: Path, *, as_json: bool) -> None:
-    from roadflow.grounding.serving import HOST
+    from roadflow.reports.grounding.server import HOST
 
     with suppress(KeyboardInterrupt):
         (warn if as_json else say)(f"Serving at http://{HOST}:{server.server_port}/ until Ctrl-C.")

@@ -3,8 +3,8 @@
 import click
 
 from roadflow.cli.output import Invocation, say
+from roadflow.core.settings import SETTINGS_FILE
 from roadflow.project import Project
-from roadflow.settings import SETTINGS_FILE
 
 
 @click.command("init")

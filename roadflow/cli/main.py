@@ -10,7 +10,7 @@ from typing import Any
 import click
 
 from roadflow.cli.output import Invocation, print_json
-from roadflow.errors import RoadflowError
+from roadflow.core.errors import RoadflowError
 
 # In the order of a day's work. The command `x` is `command` in the module `roadflow.cli.x`.
 COMMANDS = (

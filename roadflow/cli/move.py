@@ -8,7 +8,7 @@ import click
 from roadflow.cli.output import Invocation, say, warn
 
 if TYPE_CHECKING:
-    from roadflow.cluster.moving import Moved
+    from roadflow.orchestration.cluster.project_move import Moved
 
 
 @click.command("move")
@@ -24,7 +24,7 @@ def command(invocation: Invocation, database_url: str | None, storage_url: str |
     from rich.console import Console
     from rich.progress import Progress
 
-    from roadflow.cluster.moving import move
+    from roadflow.orchestration.cluster.project_move import move
     from roadflow.store.database import normalised_url
 
     project, console = invocation.project(), Console(stderr=True)

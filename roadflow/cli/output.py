@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from roadflow.errors import InputError
+from roadflow.core.errors import InputError
 
 if TYPE_CHECKING:
     from roadflow.project import Project

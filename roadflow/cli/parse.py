@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING
 import click
 
 from roadflow.cli.output import json_option, print_json, print_table, say, warn
-from roadflow.counts import counted
+from roadflow.core.counts import counted
 
 if TYPE_CHECKING:
-    from roadflow.scripts.model import Scene, Screenplay
+    from roadflow.plan.screenplay import Scene, Screenplay
 
 _OPENING_LENGTH = 40
 

@@ -6,14 +6,14 @@ from typing import TYPE_CHECKING
 import click
 
 from roadflow.cli.output import Invocation, can_ask, require_amount, say, warn
-from roadflow.counts import counted, listed
-from roadflow.errors import InputError
+from roadflow.core.counts import counted, listed
+from roadflow.core.errors import InputError
 
 if TYPE_CHECKING:
-    from roadflow.planning.schedule import Directions
+    from roadflow.plan.targets import Target
+    from roadflow.planning.due_scenes import Directions
     from roadflow.project import Project
-    from roadflow.spending.records import Order
-    from roadflow.targets import Target
+    from roadflow.providers.costs import Order
 
 _FILE = click.Path(path_type=Path)
 
@@ -43,9 +43,9 @@ def command(
 
     Only scenes that are unplanned or changed are directed, unless --replan or --note asks for more.
     """
-    from roadflow.planning.exporting import check_export_path
-    from roadflow.planning.schedule import Directions
-    from roadflow.targets import Target
+    from roadflow.api.plan_export import check_export_path
+    from roadflow.plan.targets import Target
+    from roadflow.planning.due_scenes import Directions
 
     aim = Target.parse(target)
     _check_options(aim, replan=replan, discard_edits=discard_edits, note=note, importing=import_from is not None)
@@ -82,7 +82,7 @@ def _named(
     project: "Project", aim: "Target", *, has_note: bool, replan: bool
 ) -> tuple[tuple[str, ...] | None, str | None]:
     """The scenes that the target names, and the shot that a note is about."""
-    from roadflow.planning.schedule import scene_order
+    from roadflow.planning.due_scenes import scene_order
 
     scenes = tuple(aim.scenes(scene_order(project, aim.episode)))
     if aim.shot is None:
@@ -93,9 +93,9 @@ def _named(
 
 
 def _import(project: "Project", episode: str, path: Path, *, yes: bool) -> None:
-    from roadflow.planning.importing import import_plan
-    from roadflow.planning.schedule import Directions
-    from roadflow.stills.survey import Survey
+    from roadflow.planning.due_scenes import Directions
+    from roadflow.planning.plan_import import import_plan
+    from roadflow.stills.snapshot import EpisodeSnapshot
 
     saved = import_plan(project, episode, path, yes=yes)
     shots = counted(len(project.revision(episode).plan.shots), "shot")
@@ -107,12 +107,14 @@ def _import(project: "Project", episode: str, path: Path, *, yes: bool) -> None:
     for other, ids in saved.also_changed.items():
         say(f"{', '.join(ids)} changed in {other} too, as episodes share their entities and plates.")
     _run(project, episode, Directions(scenes=()), project.new_order())
-    if saved.changed and (blocked := [each.spec.subject for each in Survey.of(project, episode).stills if each.failed]):
+    if saved.changed and (
+        blocked := [each.spec.subject for each in EpisodeSnapshot.of(project, episode).stills if each.failed_gates]
+    ):
         warn(f"The gates block {listed(blocked)}. `roadflow status {episode}` says why.")
 
 
 def _direct(project: "Project", episode: str, directions: "Directions", max_cost: float | None, *, yes: bool) -> None:
-    from roadflow.planning.schedule import due_scenes
+    from roadflow.planning.due_scenes import due_scenes
 
     due = due_scenes(project, episode, directions)
     if due and not _agreed(project, episode, directions, due, max_cost, yes=yes):
@@ -127,7 +129,7 @@ def _direct(project: "Project", episode: str, directions: "Directions", max_cost
 
 
 def _run(project: "Project", episode: str, directions: "Directions", order: "Order") -> None:
-    from roadflow.runner.episode import run_episode
+    from roadflow.orchestration.episode import run_episode
 
     run_episode(project, episode, directions, order)
 
@@ -136,8 +138,8 @@ def _agreed(
     project: "Project", episode: str, directions: "Directions", due: list[str], max_cost: float | None, *, yes: bool
 ) -> bool:
     from roadflow.plan.revision import DRAFT_DIRECTOR
-    from roadflow.planning.directing import director_for, forecast
-    from roadflow.spending.records import dollars
+    from roadflow.planning.episode_direction import director_for, forecast
+    from roadflow.providers.costs import dollars
 
     model, stored = project.settings.text.model, project.ledger.episodes.plan(episode)
     if model == DRAFT_DIRECTOR:
@@ -160,7 +162,7 @@ def _agreed(
 
 def _report(project: "Project", episode: str, due: list[str], order: "Order") -> None:
     from roadflow.plan.revision import DRAFT_DIRECTOR
-    from roadflow.planning.unplaced import unplaced_report
+    from roadflow.planning.revisions.unplaced_work import unplaced_report
 
     revision, model = project.revision(episode), project.settings.text.model
     shots = [shot for key in due for shot in revision.plan.shots_by_scene.get(key, [])]
@@ -194,8 +196,8 @@ def _report_nothing_due(project: "Project", episode: str, directions: "Direction
 
 
 def _export(project: "Project", episode: str, path: Path) -> None:
-    from roadflow.planning.exporting import export_plan
-    from roadflow.planning.schedule import Directions, due_scenes
+    from roadflow.api.plan_export import export_plan
+    from roadflow.planning.due_scenes import Directions, due_scenes
 
     export_plan(project, episode, path)
     say(f"Wrote the plan of {episode} to {path}.")

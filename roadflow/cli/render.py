@@ -7,21 +7,21 @@ from pathlib import Path
 
 import click
 
-from roadflow.board.page import write_board
+from roadflow.api import render_outcome as outcome
+from roadflow.api.render_request import RenderEstimate, RenderRequest, RenderScope, estimate, require_holdable_caps
 from roadflow.cli.output import Invocation, can_ask, json_option, print_json, require_amount, say, warn
-from roadflow.counts import counted
-from roadflow.errors import CostCapError, InputError, RoadflowError
-from roadflow.planning.directing import director_for
-from roadflow.planning.unplaced import unplaced_report
+from roadflow.core.counts import counted
+from roadflow.core.errors import CostCapError, InputError, RoadflowError
+from roadflow.orchestration.batch import Batch, run_batch
+from roadflow.orchestration.task_queue import Task, tasks_for
+from roadflow.planning.episode_direction import director_for
+from roadflow.planning.revisions.unplaced_work import unplaced_report
 from roadflow.project import Project
+from roadflow.providers.costs import Order, dollars
 from roadflow.providers.outcomes import CallError, HaltError
-from roadflow.rendering import outcome
-from roadflow.rendering.request import Estimate, RenderRequest, Scope, estimate, require_holdable_caps
-from roadflow.reports.documents import states_in_words
-from roadflow.reports.summaries import write_summary
-from roadflow.runner.batch import Batch, run_batch
-from roadflow.runner.schedule import Task, tasks_for
-from roadflow.spending.records import Order, dollars
+from roadflow.reports.board.page import write_board
+from roadflow.stills.out.documents import states_in_words
+from roadflow.stills.out.summaries import write_summary
 
 
 @click.command("render")
@@ -87,14 +87,16 @@ def render(request: RenderRequest, max_cost: float | None, *, yes: bool, as_json
             return _report(project, scope, Batch(error=unplanned), order, as_json=as_json)
         if not estimated.is_exact and not _agreed(request, scope, estimate(project, scope), max_cost, yes=yes):
             return _declined(project, scope, order, as_json=as_json)
-    revisions = {episode: survey.revision.number for episode, survey in scope.surveys.items()}
-    tasks = tasks_for(scope.works, revisions, project.ledger.shown.all())
+    revisions = {episode: snapshot.revision.number for episode, snapshot in scope.snapshots.items()}
+    tasks = tasks_for(scope.resolved_pictures, revisions, project.ledger.shown.all())
     batch = _run(project, replace(order, retakes=scope.retakes), tasks)
     batch.error = batch.error or unplanned
     return _report(project, request.outcome(scope) if tasks else scope, batch, order, as_json=as_json)
 
 
-def _agreed(request: RenderRequest, scope: Scope, estimated: Estimate, max_cost: float | None, *, yes: bool) -> bool:
+def _agreed(
+    request: RenderRequest, scope: RenderScope, estimated: RenderEstimate, max_cost: float | None, *, yes: bool
+) -> bool:
     """Everything that can refuse the command does so here, before anything is changed."""
     project = request.project
     require_holdable_caps(project, max_cost, estimated)
@@ -105,7 +107,9 @@ def _agreed(request: RenderRequest, scope: Scope, estimated: Estimate, max_cost:
     if estimated.cost_usd == 0:
         return True
     drafted = any(each.scenes and each.is_exact for each in request.forecasts.values())
-    if estimated.image_calls and (drafted or any(each.revision.provenance.is_draft for each in scope.surveys.values())):
+    if estimated.image_calls and (
+        drafted or any(each.revision.provenance.is_draft for each in scope.snapshots.values())
+    ):
         warn(
             "The plan is only a draft, with no costumes or props. For a directed one, set text.model and use --replan."
         )
@@ -113,7 +117,7 @@ def _agreed(request: RenderRequest, scope: Scope, estimated: Estimate, max_cost:
     return yes or not can_ask() or click.confirm("Go on?", err=True)
 
 
-def _declined(project: Project, scope: Scope, order: Order, *, as_json: bool) -> int:
+def _declined(project: Project, scope: RenderScope, order: Order, *, as_json: bool) -> int:
     warn("Nothing was drawn.")
     if as_json:
         print_json(outcome.render_document(scope, Batch(), project.ledger.calls.spending(order_id=order.id)))
@@ -122,7 +126,7 @@ def _declined(project: Project, scope: Scope, order: Order, *, as_json: bool) ->
 
 def _plan(request: RenderRequest, order: Order) -> RoadflowError | None:
     """A scene that cannot be planned does not keep the others from being drawn, so its error is returned."""
-    from roadflow.runner.episode import run_episode
+    from roadflow.orchestration.episode import run_episode
 
     failure = None
     for episode, forecast in request.forecasts.items():
@@ -159,11 +163,11 @@ def _run(project: Project, order: Order, tasks: Sequence[Task]) -> Batch:
         return run_batch(project, order, tasks, lambda done: progress.update(bar, completed=done), on_interrupt)
 
 
-def _report(project: Project, scope: Scope, batch: Batch, order: Order, *, as_json: bool) -> int:
+def _report(project: Project, scope: RenderScope, batch: Batch, order: Order, *, as_json: bool) -> int:
     spending, boards = project.ledger.calls.spending(order_id=order.id), []
     document = outcome.render_document(scope, batch, spending)
     with _first_error_stands(batch):
-        boards = [write_board(survey) for survey in scope.surveys.values()]
+        boards = [write_board(snapshot) for snapshot in scope.snapshots.values()]
         write_summary(project.out, order.id, outcome.summary_document(scope, batch, document))
     if as_json:
         print_json(document | {"boards": [path.relative_to(project.root).as_posix() for path in boards]})
@@ -202,7 +206,7 @@ def _print_stills(document: outcome.Document) -> None:
             say(f"{counted(len(document[name]), *nouns)}: {states_in_words(document[name])}.")
 
 
-def _calls(estimated: Estimate) -> str:
+def _calls(estimated: RenderEstimate) -> str:
     images = counted(estimated.image_calls, "image call")
     cost = "an unknown cost" if estimated.cost_usd is None else f"about {dollars(estimated.cost_usd)}"
     if estimated.is_exact:

@@ -5,8 +5,8 @@ from typing import Any
 import click
 
 from roadflow.cli.output import Invocation, json_option, print_json, print_table, say
-from roadflow.reports.documents import show_document
-from roadflow.stills.survey import one_work
+from roadflow.stills.out.documents import show_document
+from roadflow.stills.snapshot import one_picture
 
 
 @click.command("show")
@@ -15,7 +15,7 @@ from roadflow.stills.survey import one_work
 @click.pass_obj
 def command(invocation: Invocation, still: str, as_json: bool) -> None:
     """Show everything about one still, sheet or plate."""
-    document = show_document(*one_work(invocation.project(), still))
+    document = show_document(*one_picture(invocation.project(), still))
     if as_json:
         print_json(document)
         return

@@ -3,10 +3,10 @@
 import click
 
 from roadflow.cli.output import Invocation, json_option, print_json, say, warn
-from roadflow.planning.directing import Directions, due_scenes
-from roadflow.reports.documents import spending_entry, states_in_words, status_entry
-from roadflow.stills.survey import Survey
-from roadflow.targets import Target
+from roadflow.plan.targets import Target
+from roadflow.planning.episode_direction import Directions, due_scenes
+from roadflow.stills.out.documents import spending_entry, states_in_words, status_entry
+from roadflow.stills.snapshot import EpisodeSnapshot
 
 
 @click.command("status")
@@ -19,8 +19,8 @@ def command(invocation: Invocation, target: str, as_json: bool) -> None:
     project.require_episode(wanted.episode)
     entries = []
     if revision := project.ledger.episodes.plan(wanted.episode):
-        survey = Survey.of(project, revision)
-        entries = [status_entry(survey, work) for work in survey.targeted(wanted)]
+        snapshot = EpisodeSnapshot.of(project, revision)
+        entries = [status_entry(snapshot, resolved) for resolved in snapshot.targeted(wanted)]
     unplanned = due_scenes(project, wanted.episode, Directions())
     spent, total = project.ledger.calls.spending(episode=wanted.episode), project.ledger.calls.spending()
     is_draft = revision is not None and revision.provenance.is_draft

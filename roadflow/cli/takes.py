@@ -3,8 +3,8 @@
 import click
 
 from roadflow.cli.output import Invocation, json_option, print_json, print_table, say
-from roadflow.reports.documents import take_entries
-from roadflow.stills.survey import one_work
+from roadflow.stills.out.documents import take_entries
+from roadflow.stills.snapshot import one_picture
 
 
 @click.command("takes")
@@ -13,12 +13,12 @@ from roadflow.stills.survey import one_work
 @click.pass_obj
 def command(invocation: Invocation, still: str, as_json: bool) -> None:
     """List the takes of a still, sheet or plate."""
-    survey, work = one_work(invocation.project(), still)
-    takes = take_entries(survey, work)
+    snapshot, resolved = one_picture(invocation.project(), still)
+    takes = take_entries(snapshot, resolved)
     if as_json:
-        print_json({"still": work.name, "takes": takes})
+        print_json({"still": resolved.name, "takes": takes})
     elif not takes:
-        say(f"{work.name} has no take yet.")
+        say(f"{resolved.name} has no take yet.")
     else:
         rows = (
             (

@@ -12,11 +12,11 @@ from roadflow.cli.output import Invocation, say, warn
 @click.pass_obj
 def command(invocation: Invocation, port: int) -> None:
     """Run Dagster's web UI and daemon for this project, on 127.0.0.1, until Ctrl-C."""
-    from roadflow.runner.ui.claims import sole_ui
+    from roadflow.orchestration.ui.claims import sole_ui
 
     project = invocation.project()
     with sole_ui(project, port) as claimed:
         warn("Starting Dagster.")
-        from roadflow.runner.ui.session import serve
+        from roadflow.orchestration.ui.session import serve
 
         serve(project, claimed, lambda address: say(f"The UI is at {address} (Ctrl-C stops it)"), warn)

@@ -6,8 +6,8 @@ import click
 
 from roadflow.cli.effects import telling_effects
 from roadflow.cli.output import Invocation, say, warn
-from roadflow.stills.choosing import use_picture
-from roadflow.stills.survey import one_work
+from roadflow.stills.choices import use_picture
+from roadflow.stills.snapshot import one_picture
 
 
 @click.command("use")
@@ -16,13 +16,13 @@ from roadflow.stills.survey import one_work
 @click.pass_obj
 def command(invocation: Invocation, still: str, picture: Path) -> None:
     """Use your own picture for a still, a look, a prop or a plate. It stays through edits to the plan."""
-    survey, work = one_work(invocation.project(), still)
-    with telling_effects(survey.project, survey.episode if work.spec.shot else None) as before:
-        take, restored = use_picture(survey, work, picture)
+    snapshot, resolved = one_picture(invocation.project(), still)
+    with telling_effects(snapshot.project, snapshot.episode if resolved.spec.shot else None) as before:
+        take, restored = use_picture(snapshot, resolved, picture)
         say(
-            f"Put back take {take.number} of {work.name}."
+            f"Put back take {take.number} of {resolved.name}."
             if restored
-            else f"{picture.name} is take {take.number} of {work.name}."
+            else f"{picture.name} is take {take.number} of {resolved.name}."
         )
-    if work.spec.shot is None and all(work.owner != each.owner for each in before[survey.episode].subjects):
-        warn(f"No still of {survey.episode} is built on {work.spec.subject} yet.")
+    if resolved.spec.shot is None and all(resolved.owner != each.owner for each in before[snapshot.episode].subjects):
+        warn(f"No still of {snapshot.episode} is built on {resolved.spec.subject} yet.")

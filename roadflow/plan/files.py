@@ -9,12 +9,12 @@ from typing import Any
 from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 
-from roadflow.errors import InputError
+from roadflow.core.decoding import decode_text
+from roadflow.core.errors import InputError
 from roadflow.plan.ids import shot_label
 from roadflow.plan.model import Plan, PlanPart
 from roadflow.plan.validation import Problem
 from roadflow.plan.yaml_text import dump_yaml, load_yaml
-from roadflow.scripts.encoding import decode_text
 
 TEXT_SUFFIXES = (".json", ".yaml", ".yml")
 _MOST_BYTES = 100 * 2**20

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from roadflow.errors import InputError
+from roadflow.core.errors import InputError
 from roadflow.plan.vocabulary import EntityKind
 
 ID_LETTER = {EntityKind.CHARACTER: "C", EntityKind.OUTFIT: "O", EntityKind.PROP: "P", EntityKind.LOCATION: "L"}

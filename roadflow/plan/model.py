@@ -61,7 +61,7 @@ class Entity(PlanPart):
     name: FilledText
     description: Text
     image: OptionalText = None
-    """In a file, a path. Once imported, `<stored picture>/<file name>`: see `roadflow.pictures.own_picture`."""
+    """In a file, a path. Once imported, `<stored picture>/<file name>`: see `roadflow.core.pictures.own_picture`."""
     aliases: tuple[Text, ...] = ()
     required_cues: tuple[Text, ...] = ()
     forbidden_cues: tuple[Text, ...] = ()

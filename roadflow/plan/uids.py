@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import count
 
-from roadflow.hashing import digest
+from roadflow.core.hashing import digest
 from roadflow.plan.model import Shot
 
 

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 from roadflow.plan.ids import ENTITY_ID, ID_LETTER, LOOK_ID, PLATE_ID, SCENE_KEY
 from roadflow.plan.model import Plan, Plate, Shot
+from roadflow.plan.targets import is_subject
 from roadflow.plan.vocabulary import EntityKind, KeepKind
-from roadflow.targets import is_subject
 
 LONGEST_SCENE_KEY = 40
 

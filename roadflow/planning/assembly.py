@@ -3,9 +3,9 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from roadflow.directors.edges import on_wider
 from roadflow.plan.model import Previous, Shot
 from roadflow.plan.uids import pointed, uid_of
+from roadflow.planning.directors.edges import on_wider
 
 
 def spliced(shots: Sequence[Shot], scenes: Mapping[str, Sequence[Shot]], order: Sequence[str]) -> list[Shot]:

@@ -3,22 +3,22 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
-from roadflow.directors.draft.wording import DRAFT_STYLE
-from roadflow.directors.interface import BibleBrief
-from roadflow.errors import RoadflowError
+from roadflow.core.errors import RoadflowError
 from roadflow.plan.bible import Bible, SceneBible, Wardrobe
 from roadflow.plan.ids import mentions
 from roadflow.plan.model import Entity, Plan, Plate, Shot
 from roadflow.plan.revision import DRAFT_DIRECTOR, PlanRevision
+from roadflow.plan.script_draft import ScriptDraft
 from roadflow.plan.validation import plan_problems
+from roadflow.planning.directors.draft.wording import DRAFT_STYLE
+from roadflow.planning.directors.interface import BibleBrief
 from roadflow.project import Project
-from roadflow.scripts.draft import Draft
 
 Subjects = Mapping[str, Entity | Plate]
 
 
 @dataclass(frozen=True)
-class World:
+class SharedWorld:
     """What all of a project's episodes share."""
 
     subjects: Subjects
@@ -27,7 +27,7 @@ class World:
     styles: tuple[str, ...]
 
     @classmethod
-    def of(cls, project: Project) -> "World":
+    def of(cls, project: Project) -> "SharedWorld":
         episodes = project.ledger.episodes
         revisions = [revision for episode in episodes.ids() if (revision := episodes.plan(episode))]
         subjects = episodes.subjects()
@@ -36,7 +36,9 @@ class World:
         return cls(subjects, placeholders, tuple(revision.plan.style for revision in revisions))
 
 
-def bible_brief(world: World, draft: Draft, revision: PlanRevision, director: str, due: Sequence[str]) -> BibleBrief:
+def bible_brief(
+    world: SharedWorld, draft: ScriptDraft, revision: PlanRevision, director: str, due: Sequence[str]
+) -> BibleBrief:
     provenance, plan = revision.provenance, revision.plan
     is_model = director != DRAFT_DIRECTOR
     replaces_draft = is_model and provenance.bible_by == DRAFT_DIRECTOR
@@ -62,7 +64,7 @@ def bible_brief(world: World, draft: Draft, revision: PlanRevision, director: st
     )
 
 
-def _style(world: World, revision: PlanRevision, *, is_model: bool) -> str | None:
+def _style(world: SharedWorld, revision: PlanRevision, *, is_model: bool) -> str | None:
     """The episode's own, or else another's. A model replaces the draft director's."""
     if revision.number and not (is_model and revision.plan.style == DRAFT_STYLE):
         return revision.plan.style
@@ -82,7 +84,9 @@ def part_shown(shots: Sequence[Shot]) -> SceneBible:
     )
 
 
-def with_bible(world: World, revision: PlanRevision, brief: BibleBrief, bible: Bible, director: str) -> PlanRevision:
+def with_bible(
+    world: SharedWorld, revision: PlanRevision, brief: BibleBrief, bible: Bible, director: str
+) -> PlanRevision:
     """The revision with the open scenes' parts, and with whatever entities and plates they need."""
     answered = by_id(bible.entities, bible.plates)
     new = {id_: each for id_, each in answered.items() if id_ not in world.subjects}

@@ -2,16 +2,16 @@
 
 from collections.abc import Iterator
 
-from roadflow.hashing import digest
+from roadflow.core.hashing import digest
 from roadflow.plan.model import Plan, SceneEntry, Shot
 from roadflow.plan.revision import PlanRevision, Provenance, SceneRecord
+from roadflow.plan.script_draft import ScriptDraft
 from roadflow.plan.uids import linked_by_uid, uid_of
-from roadflow.scripts.draft import Draft
 
 _ENTRY_FIELDS = ("heading", "story_day", "fixed_elements")
 
 
-def with_edits(before: PlanRevision | None, plan: Plan, draft: Draft | None, *, is_own: bool) -> Provenance:
+def with_edits(before: PlanRevision | None, plan: Plan, draft: ScriptDraft | None, *, is_own: bool) -> Provenance:
     """The provenance of `plan`, which a person imported. With `is_own` they wrote it, and did not edit `before`."""
     provenance = before.provenance if before else Provenance()
     old = {uid_of(shot): shot for shot in linked_by_uid(before.plan.shots)} if before and not is_own else {}
@@ -45,7 +45,7 @@ def _edited_fields(old: Shot, new: Shot, edited: dict[str, str]) -> dict[str, st
 
 
 def _scene_records(
-    before: PlanRevision | None, plan: Plan, draft: Draft | None, is_own: bool
+    before: PlanRevision | None, plan: Plan, draft: ScriptDraft | None, is_own: bool
 ) -> Iterator[tuple[str, SceneRecord]]:
     earlier = before if before and not is_own else None
     uids = {shot.uid for shot in plan.shots}

@@ -2,7 +2,7 @@
 
 import unicodedata
 
-from roadflow.errors import InputError
+from roadflow.core.errors import InputError
 from roadflow.plan.ids import checked_episode_id
 from roadflow.project import Project
 

@@ -5,12 +5,12 @@ import unicodedata
 from collections.abc import Iterator, Mapping
 from pathlib import Path, PureWindowsPath
 
-from roadflow.errors import InputError
-from roadflow.pictures import Picture, image_field, own_picture
+from roadflow.core.errors import InputError
+from roadflow.core.pictures import Picture, image_field, own_picture
+from roadflow.core.uploads import read_picture
 from roadflow.plan.model import Entity, Plan, Plate
 from roadflow.plan.validation import Problem
 from roadflow.project import Project
-from roadflow.uploads import read_picture
 
 _STORED = re.compile(r"[0-9a-f]{64}\.(png|jpg|webp)/[^/\\]+")
 

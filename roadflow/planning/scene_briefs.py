@@ -2,15 +2,15 @@
 
 from collections.abc import Collection, Sequence
 
-from roadflow.directors.interface import OldShot, SceneBrief
 from roadflow.plan.bible import SceneBible
 from roadflow.plan.model import Shot
 from roadflow.plan.revision import Note, PlanRevision, Standing
+from roadflow.plan.screenplay import Scene
 from roadflow.plan.uids import pointed, uid_of
 from roadflow.planning.bibles import Subjects, by_id, chosen, ids_used, part_shown
-from roadflow.planning.schedule import Directions, note_in
+from roadflow.planning.directors.interface import OldShot, SceneBrief
+from roadflow.planning.due_scenes import Directions, note_in
 from roadflow.providers.images import ImageModel
-from roadflow.scripts.model import Scene
 
 
 def scene_brief(

@@ -10,7 +10,7 @@ from typing import Annotated, Any, TypeVar
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, TypeAdapter, ValidationError
 
-from roadflow.errors import InputError
+from roadflow.core.errors import InputError
 
 
 def _not_a_switch(value: object) -> object:

@@ -2,14 +2,14 @@
 
 from pathlib import Path
 
+from roadflow.core.settings import Keys, Settings
 from roadflow.providers.catalog import Catalog, ImageFacts
 from roadflow.providers.comfyui import ComfyModel
 from roadflow.providers.gemini import GeminiModel
 from roadflow.providers.gpt_image import GptImageModel
 from roadflow.providers.images import ImageModel
+from roadflow.providers.sketch.model import SketchModel
 from roadflow.providers.workflow import Workflow
-from roadflow.settings import Keys, Settings
-from roadflow.sketch.model import SketchModel
 
 
 def image_model(settings: Settings, root: Path, keys: Keys) -> ImageModel:

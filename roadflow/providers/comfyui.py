@@ -4,13 +4,13 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import ClassVar
 
-from roadflow.errors import InputError
+from roadflow.core.errors import InputError
+from roadflow.core.settings import ImageSettings, Keys
 from roadflow.providers.catalog import ImageFacts
 from roadflow.providers.geometry import GRID, Size, parse_size, ratio_of, size_at
 from roadflow.providers.images import ImageCall, ImageRequest
 from roadflow.providers.outcomes import Quote
 from roadflow.providers.workflow import Workflow
-from roadflow.settings import ImageSettings, Keys
 
 DEFAULT_URL = "http://127.0.0.1:8188"
 # Part of every request's hash, so these never move. Open models are at their best near one megapixel.

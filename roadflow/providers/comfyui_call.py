@@ -8,8 +8,8 @@ from typing import Any
 
 import httpx2
 
-from roadflow.hashing import digest
-from roadflow.pictures import Picture
+from roadflow.core.hashing import digest
+from roadflow.core.pictures import Picture
 from roadflow.providers.comfyui import ComfyModel
 from roadflow.providers.failures import error_fields, quoted, records, status_failure, transport_failure
 from roadflow.providers.images import Drawing, ImageRequest

@@ -13,8 +13,8 @@ from typing import Any
 
 import httpx2
 
+from roadflow.core.settings import Keys
 from roadflow.providers.outcomes import BusyError, CallError, HaltError
-from roadflow.settings import Keys
 
 REWORD = "reword the shot or its entities in the plan, or try again with --retake"
 MAY_BE_BILLED = "it may have been billed, so it was not sent again. Run the command again to retry"

@@ -6,7 +6,7 @@ from functools import lru_cache
 from google import genai
 from google.genai import errors, types
 
-from roadflow.pictures import Picture
+from roadflow.core.pictures import Picture
 from roadflow.providers.failures import REWORD, quoted, transport_failure
 from roadflow.providers.gemini import GeminiModel
 from roadflow.providers.google_errors import google_block, google_failure

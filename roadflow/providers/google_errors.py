@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
+from roadflow.core.settings import Keys
 from roadflow.providers.failures import (
     REWORD,
     as_wait,
@@ -14,7 +15,6 @@ from roadflow.providers.failures import (
     status_failure,
 )
 from roadflow.providers.outcomes import Bill, BusyError, CallError, HaltError, RefusalError
-from roadflow.settings import Keys
 
 _POLICY_REASONS = frozenset(
     {

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import ClassVar
 
-from roadflow.errors import InputError
+from roadflow.core.errors import InputError
 from roadflow.providers.geometry import GRID, Size, parse_size, ratio_of, size_at
 from roadflow.providers.hosted import HostedModel
 from roadflow.providers.images import ImageCall, ImageRequest

@@ -9,7 +9,7 @@ import openai
 from openai.resources.images import Images
 from openai.types import ImagesResponse
 
-from roadflow.pictures import Picture
+from roadflow.core.pictures import Picture
 from roadflow.providers.failures import transport_failure
 from roadflow.providers.gpt_image import GptImageModel
 from roadflow.providers.images import Drawing, ImageRequest

@@ -3,11 +3,11 @@
 from dataclasses import dataclass
 from typing import ClassVar
 
-from roadflow.errors import InputError
+from roadflow.core.errors import InputError
+from roadflow.core.settings import ImageSettings, Keys
 from roadflow.providers.catalog import ImageFacts
 from roadflow.providers.images import ImageRequest
 from roadflow.providers.outcomes import Bill, CallError, HaltError, Quote
-from roadflow.settings import ImageSettings, Keys
 
 # Roles and the marks between parts, which providers count as input.
 _FRAMING_TOKENS = 64

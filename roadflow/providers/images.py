@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Protocol
 
-from roadflow.hashing import digest
+from roadflow.core.hashing import digest
 from roadflow.providers.layout import Layout
 from roadflow.providers.outcomes import Bill, Quote
 

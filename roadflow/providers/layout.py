@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from roadflow.plan.vocabulary import Angle, Depth, Direction, Focus, Framing, Position, Presence, Setting, TimeOfDay
-from roadflow.references.roles import RefRole
+from roadflow.rules.references.roles import RefRole
 
 
 @dataclass(frozen=True, slots=True)

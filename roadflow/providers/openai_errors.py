@@ -3,9 +3,9 @@
 import re
 from collections.abc import Mapping
 
+from roadflow.core.settings import Keys
 from roadflow.providers.failures import REWORD, error_fields, quoted, retry_after_s, status_failure
 from roadflow.providers.outcomes import FREE, BusyError, CallError, HaltError, RefusalError
-from roadflow.settings import Keys
 
 _NO_MONEY = frozenset(
     {

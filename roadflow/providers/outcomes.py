@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from roadflow.errors import RoadflowError
+from roadflow.core.errors import RoadflowError
 
 
 @dataclass(frozen=True, slots=True)

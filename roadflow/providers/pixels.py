@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from PIL import Image, ImageOps
 
-from roadflow.errors import InputError
+from roadflow.core.errors import InputError
 from roadflow.providers.geometry import cropped_size, ratio_of
 from roadflow.providers.images import Drawing
 from roadflow.providers.outcomes import Bill, CallError

@@ -9,8 +9,8 @@ from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
-from roadflow.errors import InputError
-from roadflow.hashing import digest
+from roadflow.core.errors import InputError
+from roadflow.core.hashing import digest
 
 Graph = dict[str, dict[str, Any]]
 Place = tuple[str, str]

@@ -1,1 +1,1 @@
-"""What people and programs read: the `out/` folder, and the documents that commands print."""
+"""What people read and judge: the board, exports, grounding and the canary."""

@@ -10,7 +10,7 @@ _JUMP_COST = 5.5
 
 
 @dataclass(frozen=True, slots=True)
-class Entry:
+class CountEntry:
     count: int
     number: str
     weight: float
@@ -24,7 +24,7 @@ class _Path:
     before: "_Path | None"
 
 
-def best_count(entries: list[Entry]) -> list[int]:
+def best_count(entries: list[CountEntry]) -> list[int]:
     """The indexes of the run with most weight, once gaps, repeats and restarts are paid for.
 
     Only the best path to each number is kept, so the time grows with the entries and no faster.
@@ -46,7 +46,7 @@ def best_count(entries: list[Entry]) -> list[int]:
     return _indexes(best)
 
 
-def _cost(step: int, before: Entry, entry: Entry, stuck: bool) -> float:
+def _cost(step: int, before: CountEntry, entry: CountEntry, stuck: bool) -> float:
     if step == 0:
         return 0 if stuck or before.number != entry.number else _REPEAT_COST
     return 0 if step == 1 else _GAP_COST + 0.8 * (step - 2)
@@ -60,7 +60,7 @@ def _indexes(path: _Path) -> list[int]:
     return indexes[::-1]
 
 
-def strays(entries: list[Entry], run: list[int]) -> list[int]:
+def strays(entries: list[CountEntry], run: list[int]) -> list[int]:
     """Lines after the run's start that look like headings, and were left out for a mistyped or repeated number."""
     taken, found = set(run), []
     listed = None

@@ -4,10 +4,10 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from statistics import median
 
+from roadflow.plan.scene_keys import spelt_as_key
+from roadflow.plan.screenplay import Scene
 from roadflow.scripts.heading_extent import Heading
 from roadflow.scripts.lines import width
-from roadflow.scripts.model import Scene
-from roadflow.scripts.scene_keys import spelt_as_key
 
 _MOST_OF_A_KIND = 10
 _PAGE_COLUMNS = 1200

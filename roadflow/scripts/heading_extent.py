@@ -3,10 +3,10 @@
 import re
 from dataclasses import dataclass, replace
 
-from roadflow.scripts.heading_shapes import NUMBER, SLUG, Family, Shape, major
+from roadflow.plan.scene_keys import spelt_as_key
+from roadflow.scripts.heading_shapes import NUMBER, SLUG, Family, HeadingShape, major
 from roadflow.scripts.lines import HANGUL, WIDE_GAP, Document, Line, Role, ends_sentence, is_capitals, width
 from roadflow.scripts.places import place_of
-from roadflow.scripts.scene_keys import spelt_as_key
 
 _SENTENCE = re.compile(r"(?:[다요까죠네지][.…]|[?!]|[는한된린인있없했었았간온본친진난선]다|[a-z]{2}\.)[.\"'”’)]*$")
 PLACE_WORD = re.compile(
@@ -23,7 +23,7 @@ class Heading:
     end: int
     """Indexes into the document's lines. A heading may take more than one."""
     line: Line
-    shape: Shape
+    shape: HeadingShape
     timed: bool = False
     story: str = ""
     """Action that the writer ran on after the heading, on its line."""
@@ -124,7 +124,7 @@ def _part_story(heading: Heading) -> None:
             return
 
 
-def _range_of(omitted: Shape) -> str:
+def _range_of(omitted: HeadingShape) -> str:
     """The numbers in a place's name, or in a remark such as `(NOW SC. 9)`, are not omitted."""
     return "" if SLUG.match(omitted.rest) else re.split(r"(?<=.)\(|- [A-Z]{3,8} ", omitted.rest)[0]
 

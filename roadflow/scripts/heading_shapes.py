@@ -71,7 +71,7 @@ class Family(Enum):
 
 
 @dataclass(frozen=True, slots=True)
-class Shape:
+class HeadingShape:
     family: Family
     number: str | None
     rest: str
@@ -83,7 +83,7 @@ class Shape:
         return _OMITTED.fullmatch(self.rest) is not None
 
 
-def shape_of(text: str) -> Shape | None:
+def shape_of(text: str) -> HeadingShape | None:
     return _slug(text) or _marked(text) or _unmarked(text)
 
 
@@ -98,7 +98,7 @@ def major(number: str | None) -> int | None:
     return int(digits[0]) if digits else None
 
 
-def _slug(text: str) -> Shape | None:
+def _slug(text: str) -> HeadingShape | None:
     if len(text) > LONGEST_HEADING:
         return None
     left = _MARGIN.match(text)
@@ -107,11 +107,13 @@ def _slug(text: str) -> Shape | None:
             return None
         right = _RIGHT_MARGIN.search(text)
         number = right and (right["number"] or right["twice"])
-        return Shape(Family.SLUG, number, text[: right.start()].rstrip() if right else text)
+        return HeadingShape(Family.SLUG, number, text[: right.start()].rstrip() if right else text)
     number, rest = left["number"], text[left.end() :]
     inner, both_margins = _without_right_number(rest, number)
     if (SLUG.match(inner) and not inner.startswith("EST ")) or both_margins or _OMITTED.fullmatch(inner):
-        return Shape(Family.SLUG if both_margins or not HANGUL.search(inner) else Family.BARE, number, inner, ".")
+        return HeadingShape(
+            Family.SLUG if both_margins or not HANGUL.search(inner) else Family.BARE, number, inner, "."
+        )
     return None
 
 
@@ -127,7 +129,7 @@ def _without_right_number(text: str, number: str) -> tuple[str, bool]:
     return inner.rstrip(), set_apart and any(map(str.isalpha, inner))
 
 
-def _marked(text: str) -> Shape | None:
+def _marked(text: str) -> HeadingShape | None:
     if match := _MARKED.match(text) or _NUMBER_FIRST.match(text):
         rest = text[match.end() :]
         if more := _MORE_NUMBERS.match(text, match.end("number")):
@@ -137,29 +139,29 @@ def _marked(text: str) -> Shape | None:
         if text[0] in "[<" and rest[-1:] in ("]", ">") and not re.search(r"[\[<]", rest):
             rest = rest[:-1].rstrip()
         family = Family.WORD if match.groupdict().get("word") or "씬" in match[0] else Family.HASH
-        return Shape(family, _tidy(match["number"]), rest, match["stop"].strip())
+        return HeadingShape(family, _tidy(match["number"]), rest, match["stop"].strip())
     if match := _UNNUMBERED.match(text):
-        return Shape(Family.WORD if match["word"] else Family.HASH, None, text[match.end() :])
+        return HeadingShape(Family.WORD if match["word"] else Family.HASH, None, text[match.end() :])
     return None
 
 
-def _unmarked(text: str) -> Shape | None:
+def _unmarked(text: str) -> HeadingShape | None:
     if len(text) > LONGEST_HEADING:
         return None
     if (match := _BARE.match(text) or _MARGIN.match(text) or _BRACKETED.match(text)) and any(
         map(str.isalpha, rest := text[match.end() :].lstrip("- "))
     ):
-        return Shape(Family.BARE, _tidy(match["number"]), rest, match["stop"].strip())
+        return HeadingShape(Family.BARE, _tidy(match["number"]), rest, match["stop"].strip())
     if match := _FRAME.fullmatch(text):
-        return Shape(Family.FRAME, None, match["rest"])
-    return Shape(Family.SLUG, None, text) if text.isupper() and _OMITTED.fullmatch(text) else None
+        return HeadingShape(Family.FRAME, None, match["rest"])
+    return HeadingShape(Family.SLUG, None, text) if text.isupper() and _OMITTED.fullmatch(text) else None
 
 
-def numbered_on_the_right(text: str) -> Shape | None:
+def numbered_on_the_right(text: str) -> HeadingShape | None:
     """`THE HARBOUR        14`. A running head looks the same, so only the count can make it a heading."""
     right = _RIGHT_MARGIN.search(text) if len(text) <= LONGEST_HEADING and text[-1].isalnum() else None
     if right and right["number"] and is_capitals(rest := text[: right.start()].rstrip()):
-        return Shape(Family.BARE, right["number"], rest)
+        return HeadingShape(Family.BARE, right["number"], rest)
     return None
 
 

@@ -5,11 +5,11 @@ from collections import Counter
 from dataclasses import replace
 from itertools import pairwise
 
-from roadflow.scripts.counting import Entry, best_count, nested_lists, strays
+from roadflow.scripts.counting import CountEntry, best_count, nested_lists, strays
 from roadflow.scripts.cues import Style, inline_cue, own_line_cue
 from roadflow.scripts.front_matter import CAST_ENTRY, SECTION_TITLE
 from roadflow.scripts.heading_extent import PLACE_WORD, Heading, completed, is_prose
-from roadflow.scripts.heading_shapes import SLUG, Family, Shape, major, numbered_on_the_right, shape_of
+from roadflow.scripts.heading_shapes import SLUG, Family, HeadingShape, major, numbered_on_the_right, shape_of
 from roadflow.scripts.lines import HANGUL, Document, Line, Role, is_capitals
 from roadflow.scripts.places import place_of
 
@@ -52,7 +52,7 @@ def _candidate(lines: list[Line], index: int) -> Heading | None:
     if line.role is Role.HEADING:
         # A heading's own number comes first, so that `.7 ELEVEN #3#` keeps its seven.
         if shape is None or (shape.family is Family.BARE and (line.scene_number or not _counts(shape))):
-            shape = Shape(Family.PLAIN, None, line.text)
+            shape = HeadingShape(Family.PLAIN, None, line.text)
     elif shape is None or (shape.family is Family.SLUG and not _is_true_slug(shape, line)):
         return None
     if line.scene_number:
@@ -60,11 +60,11 @@ def _candidate(lines: list[Line], index: int) -> Heading | None:
     return Heading(index, index + 1, line, shape, timed=place_of(shape.rest).time is not None)
 
 
-def _counts(shape: Shape) -> bool:
+def _counts(shape: HeadingShape) -> bool:
     return bool(shape.stop or HANGUL.search(shape.rest))
 
 
-def _is_true_slug(shape: Shape, line: Line) -> bool:
+def _is_true_slug(shape: HeadingShape, line: Line) -> bool:
     """Wrapped prose can start with `interior` or `ext. 204`."""
     slug = SLUG.match(shape.rest)
     if slug is None or slug[0].isupper():
@@ -137,7 +137,7 @@ def _numbered(candidates: list[Heading], family: Family, lines: list[Line]) -> l
     for index, each in enumerate(numbered):
         weight = _weight(each, family, habits, lines, nested=index in nested)
         if weight == _CERTAIN or (counted and weight > -8):
-            entries.append((each, Entry(each.count or 0, each.shape.number or "", weight)))
+            entries.append((each, CountEntry(each.count or 0, each.shape.number or "", weight)))
     counts = [entry for _, entry in entries]
     run = best_count(counts)
     if family is Family.BARE:
@@ -221,7 +221,7 @@ def _weight(heading: Heading, family: Family, habits: _Habits, lines: list[Line]
     return min(weight, 0.5) if heading.timed or is_marked else min(weight - 1.0, -0.3)
 
 
-def _is_date_or_amount(shape: Shape) -> bool:
+def _is_date_or_amount(shape: HeadingShape) -> bool:
     """`7 시 정각` tells the time, and `7. 시 외곽` is a scene."""
     return bool(_REST_OF_A_DATE.match(shape.rest) or (not shape.stop and _UNIT.match(shape.rest)))
 
@@ -253,5 +253,5 @@ def _unmarked_headings(lines: list[Line]) -> list[Heading]:
             place = place_of(line.text)
             marked = re.search(r"[/(\[,.–—]|\s-", line.text) and (HANGUL.search(line.text) or line.text.isupper())
             if place.time and place.location and marked:
-                found.append(Heading(index, index + 1, line, Shape(Family.PLAIN, None, line.text), timed=True))
+                found.append(Heading(index, index + 1, line, HeadingShape(Family.PLAIN, None, line.text), timed=True))
     return found if len(found) > 1 else []

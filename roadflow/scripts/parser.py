@@ -4,7 +4,9 @@ import re
 from dataclasses import dataclass, field, replace
 from itertools import islice
 
-from roadflow.errors import InputError
+from roadflow.core.errors import InputError
+from roadflow.plan.scene_keys import scene_keys
+from roadflow.plan.screenplay import Scene, Screenplay
 from roadflow.scripts import doubts
 from roadflow.scripts.cues import TRANSITION, Style
 from roadflow.scripts.dialogue_style import Layout, learn_layout
@@ -16,9 +18,7 @@ from roadflow.scripts.furniture import without_furniture
 from roadflow.scripts.heading_extent import Heading
 from roadflow.scripts.headings import find_headings
 from roadflow.scripts.lines import Document, Line, Role, squeeze
-from roadflow.scripts.model import Scene, Screenplay
 from roadflow.scripts.places import Place, place_of
-from roadflow.scripts.scene_keys import scene_keys
 from roadflow.scripts.wrapping import mark_broken_words, mark_full_lines
 
 _MARKER = re.compile(

@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
+from roadflow.plan.screenplay import Screenplay
 from roadflow.scripts.formats.detect import load
 from roadflow.scripts.furniture import without_furniture
-from roadflow.scripts.model import Screenplay
 from roadflow.scripts.parser import parse
 
 

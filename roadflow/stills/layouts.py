@@ -4,9 +4,9 @@ from roadflow.plan.ids import LOOK_ID, look_id, split_look
 from roadflow.plan.model import CastMember, Entity, Plan, Shot
 from roadflow.plan.plates import plate_light
 from roadflow.providers.layout import Figure, Item, Layout, LookLayout, PlateLayout, PropLayout, StillLayout, Subject
-from roadflow.references.payload import LabeledRefPayload
-from roadflow.references.roles import BACKGROUND_ROLES, RefRole
-from roadflow.stills.specs import Spec
+from roadflow.rules.references.payload import LabeledRefPayload
+from roadflow.rules.references.roles import BACKGROUND_ROLES, RefRole
+from roadflow.rules.specs import Spec
 
 
 def layout_of(plan: Plan, spec: Spec) -> Layout:

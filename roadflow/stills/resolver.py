@@ -7,24 +7,24 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
 
-from roadflow.errors import InputError
-from roadflow.findings import Finding
-from roadflow.gates.names import Gate, Verdicts, verdicts
-from roadflow.hashing import digest
+from roadflow.core.errors import InputError
+from roadflow.core.findings import Finding
+from roadflow.core.hashing import digest
 from roadflow.plan.ids import LOOK_ID, split_look
 from roadflow.plan.model import Shot
 from roadflow.plan.revision import PlanRevision
 from roadflow.plan.vocabulary import EntityKind
 from roadflow.project import Project
 from roadflow.providers.images import Attachment, ImageRequest
-from roadflow.references.payload import LabeledRefPayload, Reference
-from roadflow.references.producers import shot_owner
-from roadflow.references.roles import PREVIOUS_ROLES, RefRole
-from roadflow.stills.holdings import Holdings
+from roadflow.rules.gates.names import Gate, Verdicts, verdicts
+from roadflow.rules.records import Take
+from roadflow.rules.references.payload import LabeledRefPayload, Reference
+from roadflow.rules.references.producers import shot_owner
+from roadflow.rules.references.roles import PREVIOUS_ROLES, RefRole
+from roadflow.rules.specs import Kind, Spec, still_spec, subject_spec, wording_digest
+from roadflow.stills.inventory import Inventory
 from roadflow.stills.layouts import layout_of
-from roadflow.stills.records import Take
-from roadflow.stills.specs import Kind, Spec, still_spec, subject_spec, wording_digest
-from roadflow.stills.work import Due, Work
+from roadflow.stills.resolved import PendingTake, ResolvedPicture
 
 # A turnaround is wide whatever the film's ratio, so changing that ratio keeps the sheets.
 SHEET_RATIO = "16:9"
@@ -35,7 +35,7 @@ class Resolver:
         self,
         project: Project,
         revision: PlanRevision,
-        holdings: Holdings,
+        inventory: Inventory,
         *,
         since: float = 0.0,
         retakes: Iterable[str] = (),
@@ -44,16 +44,16 @@ class Resolver:
         self.project = project
         self.revision = revision
         self.plan = revision.plan
-        self.holdings = holdings
+        self.inventory = inventory
         self._since = since
         self._retakes = set(retakes)
         self._specs: dict[str, Spec] = {}
-        self._works: dict[str, Work] = {}
+        self._resolved: dict[str, ResolvedPicture] = {}
 
-    def still(self, shot: Shot) -> Work:
-        return self.work(shot_owner(self.revision.episode, shot))
+    def still(self, shot: Shot) -> ResolvedPicture:
+        return self.resolve(shot_owner(self.revision.episode, shot))
 
-    def subject(self, subject: str) -> Work:
+    def subject(self, subject: str) -> ResolvedPicture:
         """The sheet or plate that a person named."""
         ids = [id_ for id_ in split_look(subject)[:2] if id_] if LOOK_ID.fullmatch(subject) else [subject]
         if unknown := [id_ for id_ in ids if id_ not in self.plan.entity_by_id and id_ not in self.plan.plate_by_id]:
@@ -67,26 +67,26 @@ class Resolver:
             raise InputError(
                 f"{subject} takes its picture from the plan", fix="change or remove its `image` in the plan"
             )
-        return self.work(subject)
+        return self.resolve(subject)
 
-    def work(self, owner: str) -> Work:
+    def resolve(self, owner: str) -> ResolvedPicture:
         # A chain of previous shots may be as long as the episode, which is too deep for recursion.
         stack = [owner]
         while stack:
-            if stack[-1] in self._works:
+            if stack[-1] in self._resolved:
                 stack.pop()
-            elif waiting := [need for need in self._needed(stack[-1]) if need not in self._works]:
+            elif waiting := [need for need in self._needed(stack[-1]) if need not in self._resolved]:
                 stack += waiting
             else:
-                self._works[stack[-1]] = self._resolve(stack[-1])
-        return self._works[owner]
+                self._resolved[stack[-1]] = self._resolve(stack[-1])
+        return self._resolved[owner]
 
-    def refresh(self, owner: str, *, retaken: bool = False) -> Work:
+    def refresh(self, owner: str, *, retaken: bool = False) -> ResolvedPicture:
         """Look at the store again for one owner. What it needs must have been refreshed first."""
         if retaken:
             self._retakes.discard(owner)
-        self._works.pop(owner, None)
-        return self.work(owner)
+        self._resolved.pop(owner, None)
+        return self.resolve(owner)
 
     @cached_property
     def settings_inputs(self) -> dict[str, str]:
@@ -110,37 +110,37 @@ class Resolver:
     def _needed(self, owner: str) -> list[str]:
         return [reference.owner for reference in self._spec(owner).payload if reference.owner]
 
-    def _resolve(self, owner: str) -> Work:
+    def _resolve(self, owner: str) -> ResolvedPicture:
         spec = self._as_held(self._spec(owner))
-        needs = {need: self._works[need] for need in self._needed(owner)}
+        needs = {need: self._resolved[need] for need in self._needed(owner)}
         payload = [replace(each, picture=needs[each.owner].picture) if each.owner else each for each in spec.payload]
         requests = self._requests(spec, [_token(each, needs) for each in spec.payload])
-        takes, retake = tuple(self.holdings.takes(owner)), owner in self._retakes
+        takes, retake = tuple(self.inventory.takes(owner)), owner in self._retakes
         chosen = None if retake else _chosen(takes, requests)
         if chosen is not None and chosen.is_held:
             # Its references are not needed, and a user's own picture has no request for a gate to judge.
-            failed, blocked = {} if chosen.is_own else spec.failed, None
-            due, troubles = list[Due](), dict[int, Finding]()
+            failed, blocked = {} if chosen.is_own else spec.failed_gates, None
+            due, failures = list[PendingTake](), dict[int, Finding]()
         else:
             failed, blocked = self._judge(spec, needs)
-            due, troubles = self._due(spec, requests, takes, retake=retake)
+            due, failures = self._due(spec, requests, takes, retake=retake)
         free = next((each.answer.picture for each in due if each.answer and not each.variation), None)
         picture = chosen.picture if chosen else free
-        if picture and (fault := self.holdings.fault(picture)):
-            troubles[0], due, picture = _lost(spec, fault), [], None
-        unusable = troubles.get(0) if picture is None else None
-        return Work(
+        if picture and (fault := self.inventory.fault(picture)):
+            failures[0], due, picture = _lost(spec, fault), [], None
+        unusable = failures.get(0) if picture is None else None
+        return ResolvedPicture(
             spec=spec,
             payload=LabeledRefPayload(payload),
             requests=requests,
             # The audit's findings block every still at their own check, so they are nobody's obstacle.
-            failed=verdicts(failed, {Gate.DISPATCH_RESIDUE: self.project.residue}),
-            trouble=troubles[min(troubles)] if troubles else None,
+            failed_gates=verdicts(failed, {Gate.DISPATCH_RESIDUE: self.project.residue}),
+            failure=failures[min(failures)] if failures else None,
             takes=takes,
             chosen=chosen,
             due=() if unusable else tuple(due),
             picture=picture,
-            obstacle=blocked or unusable,
+            blocking_cause=blocked or unusable,
             needs=tuple(needs.values()),
         )
 
@@ -148,7 +148,7 @@ class Resolver:
         """An approved still shows the people that it was drawn with, whatever its shot has come to say."""
         if spec.shot is None or not spec.payload or spec.payload[0].role not in PREVIOUS_ROLES:
             return spec
-        earlier = self._works[str(spec.payload[0].owner)]
+        earlier = self._resolved[str(spec.payload[0].owner)]
         if earlier.chosen is None or not earlier.is_held:
             return spec
         cap, people = self.project.image_model.max_references, earlier.chosen.record.people
@@ -161,58 +161,58 @@ class Resolver:
         layout = layout_of(self.plan, spec) if model.is_sketch else None
         return tuple(ImageRequest(model.name, model.options, ratio, each, attachments, layout) for each in spec.prompts)
 
-    def _judge(self, spec: Spec, needs: dict[str, Work]) -> tuple[Verdicts, Finding | None]:
+    def _judge(self, spec: Spec, needs: dict[str, ResolvedPicture]) -> tuple[Verdicts, Finding | None]:
         """The gates that fail, and the first cause of that."""
         found: dict[Gate, list[Finding]] = {}
         first = None
         for reference in spec.payload:
-            if cause := self._obstacle(reference, needs):
+            if cause := self._blocking_cause(reference, needs):
                 gate = Gate.PLATE_CHAIN if reference.role is RefRole.BACKGROUND_CHAIN_REF else Gate.REF_CONTRACT
                 problem = f"the picture of {reference.subject} cannot be had: {cause.problem}"
                 required = f"an intact picture of {reference.subject} ({reference.role})"
                 found.setdefault(gate, []).append(Finding(problem, cause.fix, required, "none"))
                 first = first or cause
-        failed = verdicts(spec.failed, found)
+        failed = verdicts(spec.failed_gates, found)
         return failed, first or (_blocked(spec, failed) if failed else None)
 
-    def _obstacle(self, reference: Reference, needs: dict[str, Work]) -> Finding | None:
+    def _blocking_cause(self, reference: Reference, needs: dict[str, ResolvedPicture]) -> Finding | None:
         if reference.owner:
-            return needs[reference.owner].obstacle
-        fault = self.holdings.fault(reference.picture) if reference.picture else None
+            return needs[reference.owner].blocking_cause
+        fault = self.inventory.fault(reference.picture) if reference.picture else None
         return Finding(fault, "import the plan again, with its pictures") if fault else None
 
     def _due(
         self, spec: Spec, requests: Sequence[ImageRequest], takes: Sequence[Take], *, retake: bool
-    ) -> tuple[list[Due], dict[int, Finding]]:
-        due, troubles = [], {}
+    ) -> tuple[list[PendingTake], dict[int, Finding]]:
+        due, failures = [], {}
         for variation, request in _distinct(requests):
             last = max((take.attempt for take in takes if take.request == request.digest), default=0)
             if last and (variation or not retake):
                 continue
             wanted = self._next_attempt(variation, request, last + 1, retake=retake)
-            if trouble := self.trouble(spec, wanted):
-                troubles[variation] = trouble
+            if failure := self.failure(spec, wanted):
+                failures[variation] = failure
             else:
                 due.append(wanted)
-        return due, troubles
+        return due, failures
 
-    def _next_attempt(self, variation: int, request: ImageRequest, attempt: int, *, retake: bool) -> Due:
+    def _next_attempt(self, variation: int, request: ImageRequest, attempt: int, *, retake: bool) -> PendingTake:
         """A refusal stands until a retake asks again."""
-        answers = {answer.attempt: answer for answer in self.holdings.answers(request.digest)}
+        answers = {answer.attempt: answer for answer in self.inventory.answers(request.digest)}
         while (answer := answers.get(attempt)) is not None:
-            usable = answer.picture is not None and self.holdings.fault(answer.picture) is None
+            usable = answer.picture is not None and self.inventory.fault(answer.picture) is None
             if usable or not (retake or attempt + 1 in answers):
                 break
             attempt += 1
-        return Due(variation, request, attempt, answer)
+        return PendingTake(variation, request, attempt, answer)
 
-    def trouble(self, spec: Spec, due: Due) -> Finding | None:
+    def failure(self, spec: Spec, due: PendingTake) -> Finding | None:
         """Why a take that is due cannot be had under this order."""
         what = f"variation {due.variation} of {spec.subject}" if due.variation else spec.subject
         if due.answer is not None and due.answer.refusal is not None:
             fix = f"reword it in the plan, or ask again with `roadflow render {_quoted(spec.name)} --retake`"
             return Finding(f"{what} was refused: {due.answer.refusal.rstrip('.')}", fix)
-        for failure in () if due.answer else self.holdings.failures(due.request.digest):
+        for failure in () if due.answer else self.inventory.failures(due.request.digest):
             if failure.attempt == due.attempt and failure.failed_at >= self._since:
                 return Finding(
                     f"the call for {what} failed: {failure.cause.rstrip('.')}", failure.fix or "render it again"
@@ -220,7 +220,7 @@ class Resolver:
         return None
 
 
-def _token(reference: Reference, needs: dict[str, Work]) -> str:
+def _token(reference: Reference, needs: dict[str, ResolvedPicture]) -> str:
     return reference.picture.sha256 if reference.picture else needs[str(reference.owner)].token
 
 

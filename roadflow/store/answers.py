@@ -4,8 +4,8 @@ from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, Row, Table, select, true
 
-from roadflow.pictures import Picture
-from roadflow.stills.records import Answer, Failure, Sent
+from roadflow.core.pictures import Picture
+from roadflow.rules.records import Failure, ImageAnswer, Sent
 from roadflow.store.database import Database, Now, upsert
 from roadflow.store.schema import failures, image_answers, text_answers
 
@@ -24,12 +24,12 @@ class Answers:
         row = self._database.write(lambda connection: _first(connection, text_answers, request, attempt, body=body))
         return str(row.body)
 
-    def images(self, request: str | None = None) -> list[Answer]:
+    def images(self, request: str | None = None) -> list[ImageAnswer]:
         """The answers to one request, or to all, in the order of their attempts."""
         statement = select(image_answers).where(_of(image_answers, request)).order_by(image_answers.c.attempt)
         return [_answer(row) for row in self._database.read(lambda connection: connection.execute(statement).all())]
 
-    def keep_image(self, request: str, attempt: int, result: Picture | str, sent: Sent) -> Answer:
+    def keep_image(self, request: str, attempt: int, result: Picture | str, sent: Sent) -> ImageAnswer:
         """Store a picture or a refusal. Returns the answer that stands."""
         values = {"picture": result.name} if isinstance(result, Picture) else {"refusal": result}
 
@@ -64,5 +64,7 @@ def _first(connection: Connection, table: Table, request: str, attempt: int, **v
     return connection.execute(stored).one()
 
 
-def _answer(row: Row[Any]) -> Answer:
-    return Answer(row.request, row.attempt, Picture.named(row.picture) if row.picture else None, row.refusal, row.sent)
+def _answer(row: Row[Any]) -> ImageAnswer:
+    return ImageAnswer(
+        row.request, row.attempt, Picture.named(row.picture) if row.picture else None, row.refusal, row.sent
+    )

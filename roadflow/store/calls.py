@@ -6,15 +6,15 @@ from dataclasses import dataclass
 
 from sqlalchemy import ColumnElement, Connection, case, func, select, true
 
-from roadflow.errors import CostCapError
+from roadflow.core.errors import CostCapError
+from roadflow.providers.costs import Call, CallKind, CallOutcome, Order, Spending, dollars
 from roadflow.providers.outcomes import Bill, HaltError
-from roadflow.spending.records import Call, CallKind, Order, Outcome, Spending, dollars
 from roadflow.store.database import Database, Now
 from roadflow.store.heartbeat import beating, is_alive
 from roadflow.store.schema import calls
 
 _ROUNDING_USD = 1e-9
-_IN_FLIGHT = calls.c.outcome == Outcome.IN_FLIGHT.value
+_IN_FLIGHT = calls.c.outcome == CallOutcome.IN_FLIGHT.value
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,7 +33,9 @@ class Calls:
         def admit(connection: Connection) -> bool:
             if connection.scalar(select(calls.c.id).where(calls.c.id == call_id)):
                 return True
-            connection.execute(calls.update().where(_IN_FLIGHT, ~is_alive(calls)).values(outcome=Outcome.LOST.value))
+            connection.execute(
+                calls.update().where(_IN_FLIGHT, ~is_alive(calls)).values(outcome=CallOutcome.LOST.value)
+            )
             if not _has_room(connection, call, order, limits):
                 return False
             connection.execute(calls.insert().values(_row(call_id, call, order)))
@@ -50,7 +52,7 @@ class Calls:
         with beating(self._database, calls, calls.c.id == call_id):
             yield
 
-    def settle(self, call_id: str, outcome: Outcome, bill: Bill | None, cause: str = "", fix: str = "") -> None:
+    def settle(self, call_id: str, outcome: CallOutcome, bill: Bill | None, cause: str = "", fix: str = "") -> None:
         bill = bill or Bill(cost_usd=None)
         statement = (
             calls.update()
@@ -75,7 +77,7 @@ class Calls:
             func.coalesce(func.sum(calls.c.cost_usd), 0.0),
             func.count(case((calls.c.cost_usd.is_(None), 1))),
         ).where(
-            calls.c.outcome != Outcome.BUSY.value,
+            calls.c.outcome != CallOutcome.BUSY.value,
             calls.c.order_id == order_id if order_id else true(),
             calls.c.episode == episode if episode else true(),
         )
@@ -91,7 +93,7 @@ def _row(call_id: str, call: Call, order: Order) -> dict[str, object]:
         "request": call.request,
         "episode": call.episode,
         "subject": call.subject,
-        "outcome": Outcome.IN_FLIGHT.value,
+        "outcome": CallOutcome.IN_FLIGHT.value,
         "reserved_usd": call.quote.ceiling_usd,
         "started_at": Now(),
         "heartbeat_at": Now(),
@@ -110,7 +112,7 @@ def _has_room(connection: Connection, call: Call, order: Order, limits: Limits) 
 
 
 def _raise_halt(connection: Connection, order: Order) -> None:
-    since = (calls.c.outcome == Outcome.HALTED.value) & (calls.c.heartbeat_at > order.started_at)
+    since = (calls.c.outcome == CallOutcome.HALTED.value) & (calls.c.heartbeat_at > order.started_at)
     if halt := connection.execute(select(calls.c.cause, calls.c.fix).where(since).limit(1)).first():
         raise HaltError(halt.cause, halt.fix or "")
 

@@ -11,7 +11,7 @@ from sqlalchemy.exc import ArgumentError, DBAPIError, InterfaceError, Operationa
 from sqlalchemy.ext.compiler import compiles
 from sqlalchemy.sql.functions import FunctionElement
 
-from roadflow.errors import InputError, StorageError
+from roadflow.core.errors import InputError, StorageError
 
 T = TypeVar("T")
 

@@ -5,12 +5,12 @@ from dataclasses import dataclass
 
 from sqlalchemy import Connection, Table, func, select
 
-from roadflow.errors import InputError
+from roadflow.core.errors import InputError
 from roadflow.plan.ids import PLATE_ID
 from roadflow.plan.model import Entity, Plan, Plate
 from roadflow.plan.revision import PlanRevision, Provenance
-from roadflow.scripts.draft import Draft
-from roadflow.scripts.model import Screenplay
+from roadflow.plan.screenplay import Screenplay
+from roadflow.plan.script_draft import ScriptDraft
 from roadflow.store.database import Database, Now, upsert
 from roadflow.store.schema import drafts, plans, subjects
 
@@ -32,10 +32,10 @@ class Episodes:
         statement = select(drafts.c.episode).union(select(plans.c.episode))
         return sorted(self._database.read(lambda connection: list(connection.scalars(statement))))
 
-    def draft(self, episode: str, number: int | None = None) -> Draft | None:
+    def draft(self, episode: str, number: int | None = None) -> ScriptDraft | None:
         """The newest draft, or an earlier one by its number."""
 
-        def read(connection: Connection) -> Draft | None:
+        def read(connection: Connection) -> ScriptDraft | None:
             wanted = number or _latest(connection, drafts, episode)
             row = connection.execute(
                 select(drafts).where(drafts.c.episode == episode, drafts.c.number == wanted)
@@ -43,7 +43,7 @@ class Episodes:
             if row is None:
                 return None
             screenplay = Screenplay.model_validate_json(row.screenplay)
-            return Draft(episode, row.number, row.file_name, row.text, screenplay, row.planning_doc)
+            return ScriptDraft(episode, row.number, row.file_name, row.text, screenplay, row.planning_doc)
 
         return self._database.read(read)
 
@@ -55,7 +55,7 @@ class Episodes:
         """Every entity and plate that the project has had, as last saved."""
         return self._database.read(_subjects)
 
-    def save(self, revision: PlanRevision | None, reason: str, draft: Draft | None = None) -> Saved:
+    def save(self, revision: PlanRevision | None, reason: str, draft: ScriptDraft | None = None) -> Saved:
         """Store a plan revision, a draft, or both as one change. Each is numbered one above the one it was made from.
 
         A revision that equals the one before is not stored. Entities and plates are project-wide, so a change to
@@ -134,7 +134,7 @@ def _insert_next(connection: Connection, table: Table, episode: str, number: int
     connection.execute(table.insert().values(episode=episode, number=number, created_at=Now(), **values))
 
 
-def _insert_draft(connection: Connection, draft: Draft) -> None:
+def _insert_draft(connection: Connection, draft: ScriptDraft) -> None:
     _insert_next(
         connection,
         drafts,

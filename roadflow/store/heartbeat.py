@@ -6,7 +6,7 @@ from contextlib import contextmanager, suppress
 
 from sqlalchemy import ColumnElement, Table
 
-from roadflow.errors import StorageError
+from roadflow.core.errors import StorageError
 from roadflow.store.database import Database, Now, UpSince
 
 BEAT_S = 2.0

@@ -7,7 +7,7 @@ from contextlib import contextmanager, suppress
 
 from sqlalchemy import Connection, select
 
-from roadflow.errors import StorageError
+from roadflow.core.errors import StorageError
 from roadflow.store.database import Database, Now, upsert
 from roadflow.store.heartbeat import beating, is_alive
 from roadflow.store.schema import leases

@@ -4,7 +4,7 @@ from collections import defaultdict
 
 from sqlalchemy import Connection, func, select
 
-from roadflow.hashing import digest
+from roadflow.core.hashing import digest
 from roadflow.plan.ids import split_still_key
 from roadflow.store.database import Database
 from roadflow.store.schema import drafts, failures, plans, shown, takes

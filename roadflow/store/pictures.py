@@ -10,10 +10,10 @@ from typing import Any, Protocol
 
 from sqlalchemy import Connection, select
 
-from roadflow.errors import InputError, RoadflowError, StorageError
-from roadflow.files import write_bytes
-from roadflow.hashing import sha256
-from roadflow.pictures import Picture
+from roadflow.core.errors import InputError, RoadflowError, StorageError
+from roadflow.core.files import write_bytes
+from roadflow.core.hashing import sha256
+from roadflow.core.pictures import Picture
 from roadflow.store.database import Database, upsert
 from roadflow.store.schema import verified
 
@@ -26,7 +26,7 @@ class DamagedPictureError(RoadflowError):
     code = "picture.damaged"
 
 
-class Shelf(Protocol):
+class BlobStore(Protocol):
     """Named files. A stamp is any text that changes when a file is written. `stamps` lists only pictures."""
 
     def read(self, name: str) -> bytes | None: ...
@@ -42,7 +42,7 @@ class Shelf(Protocol):
     def require_room(self) -> None: ...
 
 
-class FolderShelf:
+class FolderBlobStore:
     def __init__(self, folder: Path) -> None:
         self._folder = folder
 
@@ -86,7 +86,7 @@ class FolderShelf:
             ) from error
 
 
-class RemoteShelf:
+class RemoteBlobStore:
     """An object store, where a write is whole or absent by itself."""
 
     def __init__(self, url: str) -> None:
@@ -151,34 +151,34 @@ class RemoteShelf:
 
 
 class PictureStore:
-    def __init__(self, shelf: Shelf, database: Database) -> None:
-        self.shelf = shelf
+    def __init__(self, blobs: BlobStore, database: Database) -> None:
+        self.blobs = blobs
         self._database = database
 
     def put(self, data: bytes) -> Picture:
         """Store the bytes. Storing them again mends a file that was lost or damaged."""
         picture = Picture.of(data)
-        if self.shelf.read(picture.name) != data:
-            self.shelf.write(picture.name, data)
-        self.note({picture.name: self.shelf.stamp(picture.name) or ""})
+        if self.blobs.read(picture.name) != data:
+            self.blobs.write(picture.name, data)
+        self.note({picture.name: self.blobs.stamp(picture.name) or ""})
         return picture
 
     def get(self, picture: Picture) -> bytes:
         """The bytes, which have just been checked against their hash."""
-        data = self.shelf.read(picture.name)
+        data = self.blobs.read(picture.name)
         if data is not None and sha256(data) == picture.sha256:
             return data
         if data is not None:
             self.note({picture.name: ""})
         raise DamagedPictureError(
-            f"{self.shelf.place(picture.name)} is {'missing' if data is None else 'corrupt'}",
+            f"{self.blobs.place(picture.name)} is {'missing' if data is None else 'corrupt'}",
             fix="restore that file from a backup",
         )
 
     def fault(self, picture: Picture) -> str | None:
         """What is wrong with a picture, or `None`. It hashes the file only if that was written since."""
         stamp, known = (
-            self.shelf.stamp(picture.name),
+            self.blobs.stamp(picture.name),
             select(verified.c.stamp).where(verified.c.picture == picture.name),
         )
         if stamp is not None and stamp == self._database.read(lambda connection: connection.scalar(known)):
@@ -192,9 +192,9 @@ class PictureStore:
     def intact(self) -> set[str]:
         """The names of all intact pictures. It hashes only files that were written since they were last hashed."""
         rows = self._database.read(lambda connection: connection.execute(select(verified)).all())
-        known, stamps = {row.picture: row.stamp for row in rows}, self.shelf.stamps()
+        known, stamps = {row.picture: row.stamp for row in rows}, self.blobs.stamps()
         unsure = {name for name, stamp in stamps.items() if known.get(name) != stamp}
-        sound = {name for name in unsure if sha256(self.shelf.read(name) or b"") == Picture.named(name).sha256}
+        sound = {name for name in unsure if sha256(self.blobs.read(name) or b"") == Picture.named(name).sha256}
         if sound:
             self.note({name: stamps[name] for name in sound})
         return (stamps.keys() - unsure) | sound
@@ -213,10 +213,10 @@ def is_remote(storage_url: str) -> bool:
     return "://" in storage_url.removeprefix("file://")
 
 
-def open_shelf(root: Path, storage_url: str) -> Shelf:
+def open_blob_store(root: Path, storage_url: str) -> BlobStore:
     if is_remote(storage_url):
-        return RemoteShelf(storage_url)
-    return FolderShelf(root / Path(storage_url.removeprefix("file://")).expanduser())
+        return RemoteBlobStore(storage_url)
+    return FolderBlobStore(root / Path(storage_url.removeprefix("file://")).expanduser())
 
 
 def _file_stamp(status: os.stat_result) -> str:

@@ -7,10 +7,10 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
-from roadflow.errors import StorageError
-from roadflow.files import write_bytes
-from roadflow.hashing import digest
-from roadflow.stills.records import Sent
+from roadflow.core.errors import StorageError
+from roadflow.core.files import write_bytes
+from roadflow.core.hashing import digest
+from roadflow.rules.records import Sent
 
 
 class Rescue:

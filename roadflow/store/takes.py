@@ -5,8 +5,8 @@ from typing import Any
 
 from sqlalchemy import Connection, Row, func, select, true
 
-from roadflow.pictures import Picture
-from roadflow.stills.records import Take, TakeRecord
+from roadflow.core.pictures import Picture
+from roadflow.rules.records import Take, TakeRecord
 from roadflow.store.database import Database, Now
 from roadflow.store.schema import takes
 

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from sqlalchemy import Connection, column, inspect, select, table
 
-from roadflow.errors import InputError
+from roadflow.core.errors import InputError
 from roadflow.store.database import Database
 
 MIGRATIONS = Path(__file__).parent / "migrations"

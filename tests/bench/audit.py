@@ -5,9 +5,9 @@ import tempfile
 import time
 from pathlib import Path
 
-from roadflow.audit.gate import residue_findings
-from roadflow.audit.sources import installed_sources
-from roadflow.prompts.pack import load_pack, pack_versions
+from roadflow.rules.audit.gate import residue_findings
+from roadflow.rules.audit.sources import installed_sources
+from roadflow.rules.prompts.pack import load_pack, pack_versions
 
 
 def main():

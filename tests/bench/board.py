@@ -10,19 +10,19 @@ import time
 import tracemalloc
 from pathlib import Path
 
-from roadflow.board.page import write_board
 from roadflow.plan.files import read_plan
-from roadflow.planning.importing import adopt_plan
+from roadflow.planning.plan_import import adopt_plan
 from roadflow.project import Project
-from roadflow.stills.holdings import LiveHoldings
-from roadflow.stills.order_of_work import inputs_first
-from roadflow.stills.records import AttachedRef, Receipt, TakeRecord
-from roadflow.stills.survey import Survey
-from roadflow.stills.work import State
+from roadflow.reports.board.page import write_board
+from roadflow.rules.records import AttachedRef, Receipt, TakeRecord
+from roadflow.stills.dependencies import inputs_first
+from roadflow.stills.inventory import LiveInventory
+from roadflow.stills.resolved import State
+from roadflow.stills.snapshot import EpisodeSnapshot
 from tests.browser import chromium
 from tests.loopback.painting import painting
 
-DEMO = Path(__file__).parents[2] / "roadflow" / "demo" / "ko" / "plan.yaml"
+DEMO = Path(__file__).parents[2] / "roadflow" / "api" / "demo" / "ko" / "plan.yaml"
 
 
 def long_plan(count):
@@ -42,17 +42,17 @@ def long_plan(count):
 def drawn_project(folder, count):
     project = Project.create(folder)
     adopt_plan(project, "ep01", long_plan(count), DEMO.parent)
-    survey = Survey.of(project, "ep01", LiveHoldings(project.ledger, project.pictures))
+    snapshot = EpisodeSnapshot.of(project, "ep01", LiveInventory(project.ledger, project.pictures))
     pattern = painting(size=(1376, 768), format="JPEG")
-    for owner in [work.owner for work in inputs_first(survey.stills)]:
-        work = survey.resolver.refresh(owner)
+    for owner in [resolved.owner for resolved in inputs_first(snapshot.stills)]:
+        resolved = snapshot.resolver.refresh(owner)
         picture = project.pictures.put(pattern + owner.encode())
-        project.ledger.takes.add(owner, picture, _record(work), request=work.requests[0].digest, attempt=1)
-        survey.resolver.refresh(owner)
+        project.ledger.takes.add(owner, picture, _record(resolved), request=resolved.requests[0].digest, attempt=1)
+        snapshot.resolver.refresh(owner)
     return project
 
 
-def _record(work):
+def _record(resolved):
     references = [
         AttachedRef(
             number=number,
@@ -63,24 +63,24 @@ def _record(work):
             picture=each.picture.name,
             owner=each.owner,
         )
-        for number, each in work.payload.numbered()
+        for number, each in resolved.payload.numbered()
     ]
-    return TakeRecord(receipt=Receipt(model="pattern", prompt=work.spec.prompts[0], references=references))
+    return TakeRecord(receipt=Receipt(model="pattern", prompt=resolved.spec.prompts[0], references=references))
 
 
 def written(project):
     """The board's path and CPU seconds, without the survey's own work."""
-    survey = Survey.of(project, "ep01")
-    assert {work.state for work in survey.stills} == {State.CURRENT}
+    snapshot = EpisodeSnapshot.of(project, "ep01")
+    assert {resolved.state for resolved in snapshot.stills} == {State.CURRENT}
     started = time.process_time()
-    return write_board(survey), time.process_time() - started
+    return write_board(snapshot), time.process_time() - started
 
 
 def peak_mb(project):
-    survey = Survey.of(project, "ep01")
-    assert survey.stills
+    snapshot = EpisodeSnapshot.of(project, "ep01")
+    assert snapshot.stills
     tracemalloc.start()
-    write_board(survey)
+    write_board(snapshot)
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     return peak / 1e6

@@ -16,9 +16,9 @@ from pathlib import Path
 import psutil
 from PIL import Image, ImageChops
 
-from roadflow.stills.records import AttachedRef, Receipt, TakeRecord
-from roadflow.stills.survey import Survey
-from tests.exports.studio import project_with
+from roadflow.rules.records import AttachedRef, Receipt, TakeRecord
+from roadflow.stills.snapshot import EpisodeSnapshot
+from tests.reports.exports.studio import project_with
 
 STILLS = 300
 
@@ -57,9 +57,9 @@ def numbered(png, number):
 
 def fill(project, png):
     """Give every sheet and still a take that answers its request."""
-    survey = Survey.of(project, "ep01")
+    snapshot = EpisodeSnapshot.of(project, "ep01")
     for group in ("subjects", "stills"):
-        for number, work in enumerate(getattr(survey, group)):
+        for number, resolved in enumerate(getattr(snapshot, group)):
             references = [
                 AttachedRef(
                     number=place,
@@ -69,14 +69,14 @@ def fill(project, png):
                     sha256=each.picture.sha256,
                     picture=each.picture.name,
                 )
-                for place, each in work.payload.numbered()
+                for place, each in resolved.payload.numbered()
             ]
-            record = TakeRecord(receipt=Receipt(model="bench", prompt=work.spec.prompts[0], references=references))
+            record = TakeRecord(receipt=Receipt(model="bench", prompt=resolved.spec.prompts[0], references=references))
             picture = project.pictures.put(numbered(png, f"{group}{number}"))
             project.ledger.takes.add(
-                work.owner, picture, record, request=work.requests[0].digest, attempt=1, variation=0
+                resolved.owner, picture, record, request=resolved.requests[0].digest, attempt=1, variation=0
             )
-        survey = Survey.of(project, "ep01")
+        snapshot = EpisodeSnapshot.of(project, "ep01")
 
 
 def measure(title, project, *arguments):

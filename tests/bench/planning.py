@@ -6,8 +6,8 @@ import tempfile
 import time
 from pathlib import Path
 
-from roadflow.planning.adding import add_script
-from roadflow.planning.directing import Directions, direct_episode, due_scenes
+from roadflow.planning.episode_direction import Directions, direct_episode, due_scenes
+from roadflow.planning.script_drafts import add_script
 from roadflow.project import Project
 
 
@@ -20,9 +20,9 @@ def scene(dice, words):
     return f"INT. ROOM {dice.randrange(40)} - DAY\n\n{cast[0]} enters. {sentence()}\n{speeches}"
 
 
-def timed(label, work):
+def timed(label, resolved):
     start = time.process_time()
-    result = work()
+    result = resolved()
     print(f"{label}: {time.process_time() - start:.3f} CPU s")
     return result
 

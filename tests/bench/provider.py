@@ -7,12 +7,12 @@ import time
 
 import httpx2
 
-from roadflow.runner.schedule import Schedule, tasks_for
-from roadflow.stills.order_of_work import inputs_first
-from roadflow.stills.survey import Survey
+from roadflow.orchestration.task_queue import TaskQueue, tasks_for
+from roadflow.stills.dependencies import inputs_first
+from roadflow.stills.snapshot import EpisodeSnapshot
 from tests.bench.episodes import episode
 from tests.bench.measuring import measure, report
-from tests.film import KEY, Film
+from tests.film import KEY, FilmFixture
 from tests.loopback.gemini_images import GeminiImages
 
 SLOTS = 8
@@ -20,7 +20,7 @@ SLOTS = 8
 
 async def bare_loop(server, tasks, calls):
     """No start-up, no ledger, no pictures to read or keep: each recorded body is sent once its inputs are back."""
-    schedule, running = Schedule(tasks), {}
+    schedule, running = TaskQueue(tasks), {}
     async with httpx2.AsyncClient(timeout=300, headers={"x-goog-api-key": KEY}, trust_env=False) as client:
         while True:
             while len(running) < SLOTS and (task := schedule.next()):
@@ -36,13 +36,13 @@ async def bare_loop(server, tasks, calls):
 
 def main(stills=96, delay_s=10):
     with tempfile.TemporaryDirectory() as folder, GeminiImages(delay_s, real_size=True) as server:
-        film = Film(folder, server, episode(stills), image=f"concurrency = {SLOTS}")
-        tasks = tasks_for(Survey.of(film.project, "ep01").stills, {"ep01": 1}, {})
+        film = FilmFixture(folder, server, episode(stills), image=f"concurrency = {SLOTS}")
+        tasks = tasks_for(EpisodeSnapshot.of(film.project, "ep01").stills, {"ep01": 1}, {})
         rendered = measure(film, "render", "ep01")
         assert (len(server.calls), server.peak_in_flight) == (len(tasks), SLOTS)
         by_prompt = {call.prompt: call for call in server.calls}
-        works = inputs_first(Survey.of(film.project, "ep01").stills)
-        calls = {work.owner: by_prompt[work.spec.prompts[0]] for work in works}
+        resolved_pictures = inputs_first(EpisodeSnapshot.of(film.project, "ep01").stills)
+        calls = {resolved.owner: by_prompt[resolved.spec.prompts[0]] for resolved in resolved_pictures}
         started = time.monotonic()
         asyncio.run(bare_loop(server, tasks, calls))
         baseline_s = time.monotonic() - started

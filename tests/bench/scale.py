@@ -5,12 +5,12 @@ from pathlib import Path
 
 from tests.bench.episodes import episode
 from tests.bench.measuring import measure, median_s, report
-from tests.film import Film
+from tests.film import FilmFixture
 from tests.loopback.gemini_images import GeminiImages
 
 
 def keyless(folder):
-    small, large = (Film(folder / f"keyless-{stills}", plan=episode(stills)) for stills in (30, 300))
+    small, large = (FilmFixture(folder / f"keyless-{stills}", plan=episode(stills)) for stills in (30, 300))
     few, many = (measure(film, "render", "ep01") for film in (small, large))
     report("A keyless board of 300, all included, for each still", many.cpu_s / 300, 0.8, "CPU s")
     report("Ten times the stills: render, 30 and 300", many.wall_s / few.wall_s, 12, "times", f"{many.wall_s:.1f} s")
@@ -26,7 +26,7 @@ def listing(folder):
     seconds = {}
     with GeminiImages() as server:
         for stills in (300, 3000):
-            film = Film(folder / f"listed-{stills}", server, episode(stills))
+            film = FilmFixture(folder / f"listed-{stills}", server, episode(stills))
             film.make()
             server.calls.clear()
             seconds["status", stills] = median_s(film, "status", "ep01")

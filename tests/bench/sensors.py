@@ -7,19 +7,19 @@ import time
 from pathlib import Path
 
 from assets import sensors
-from roadflow.board.page import write_board
-from roadflow.canary.choosing import named_stills
-from roadflow.canary.pins import Pin, change_pins
-from roadflow.canary.report import run_canary
-from roadflow.runner.instance import open_instance
-from roadflow.stills.survey import Survey
+from roadflow.orchestration.instance import open_instance
+from roadflow.reports.board.page import write_board
+from roadflow.reports.canary.pins import Pin, change_pins
+from roadflow.reports.canary.report import run_canary
+from roadflow.reports.canary.targets import named_stills
+from roadflow.stills.snapshot import EpisodeSnapshot
 from tests.bench.board import drawn_project
-from tests.operating.test_sensors import Daemon
+from tests.orchestration.test_sensors import Daemon
 
 
-def timed(what, work):
+def timed(what, resolved):
     before = time.process_time()
-    work()
+    resolved()
     print(f"{what}: {time.process_time() - before:.2f} CPU s", flush=True)
 
 
@@ -27,7 +27,7 @@ def main(count):
     sensors._REST_PER_CPU_S = 0
     with tempfile.TemporaryDirectory() as folder:
         project = drawn_project(Path(folder), count)
-        write_board(Survey.of(project, "ep01"))
+        write_board(EpisodeSnapshot.of(project, "ep01"))
         os.environ["ROADFLOW_PROJECT"] = folder
         with open_instance(project) as instance:
             daemon = Daemon(instance)

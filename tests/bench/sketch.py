@@ -4,7 +4,7 @@ import statistics
 import time
 
 from roadflow.plan.vocabulary import Framing
-from tests.sketch.studio import figure, plate, sheet, still
+from tests.providers.sketch.studio import figure, plate, sheet, still
 
 ROUNDS = 9
 

@@ -2,15 +2,15 @@ import json
 
 import pytest
 
-from roadflow.continuity import continuity_warnings
-from roadflow.gates.judging import plan_findings
+from roadflow.api.plan_export import export_plan
+from roadflow.plan.continuity import continuity_warnings
 from roadflow.plan.validation import plan_problems
-from roadflow.planning.adding import add_script
-from roadflow.planning.directing import Directions, direct_episode, due_scenes
-from roadflow.planning.exporting import export_plan
-from roadflow.planning.importing import import_plan
+from roadflow.planning.episode_direction import Directions, direct_episode, due_scenes
+from roadflow.planning.plan_import import import_plan
+from roadflow.planning.script_drafts import add_script
 from roadflow.project import Project
-from roadflow.stills.specs import still_spec
+from roadflow.rules.shot_findings import plan_findings
+from roadflow.rules.specs import still_spec
 
 
 class Desk:

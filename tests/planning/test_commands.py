@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from tests.film import Film, plan_of, shot
+from tests.film import FilmFixture, plan_of, shot
 from tests.planning.scenes import KITCHEN, MORNING, PIER, STORY, VAN
 
 
@@ -76,7 +76,7 @@ def test_a_paid_plan_asks_first_and_a_cap_needs_a_price(desk, run, monkeypatch):
 
 
 def test_an_import_lists_the_stills_that_the_gates_block(tmp_path):
-    film = Film(tmp_path)
+    film = FilmFixture(tmp_path)
     path = tmp_path / "plan.json"
     path.write_text(json.dumps(plan_of(shot(1, 1), shot(1, 2, background_required=True))), encoding="utf-8")
     assert "The gates block S1_Shot2. " in film.run("plan", "ep01", "--import", path).stderr

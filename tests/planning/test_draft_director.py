@@ -4,18 +4,18 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from roadflow.continuity import continuity_warnings
-from roadflow.directors.draft.director import DraftDirector
-from roadflow.directors.interface import BibleBrief, SceneBrief
-from roadflow.directors.names import Names
-from roadflow.gates.judging import plan_findings
+from roadflow.plan.continuity import continuity_warnings
 from roadflow.plan.model import Entity
+from roadflow.plan.screenplay import Element, Scene, Screenplay
+from roadflow.plan.script_draft import ScriptDraft
 from roadflow.plan.validation import plan_problems
-from roadflow.planning.adding import add_script
-from roadflow.planning.directing import Directions, forecast
-from roadflow.prompts.pack import load_pack
-from roadflow.scripts.draft import Draft
-from roadflow.scripts.model import Element, Scene, Screenplay
+from roadflow.planning.directors.draft.director import DraftDirector
+from roadflow.planning.directors.interface import BibleBrief, SceneBrief
+from roadflow.planning.directors.names import Names
+from roadflow.planning.episode_direction import Directions, forecast
+from roadflow.planning.script_drafts import add_script
+from roadflow.rules.prompts.pack import load_pack
+from roadflow.rules.shot_findings import plan_findings
 from tests.planning.scenes import KITCHEN, KOREAN, MORNING, PIER, STORY, YARD
 
 SCRIPTS = sorted(path for path in (Path(__file__).parents[1] / "cases" / "scripts").iterdir() if path.suffix != ".json")
@@ -124,7 +124,7 @@ def test_no_script_at_all_is_blocked_or_warned_about(fields, location, cap):
     elements = [Element(**each, first_line=2 * n + 2, last_line=2 * n + 3) for n, each in enumerate(fields)]
     scene = Scene(key="1", number=None, heading=location, location=location, time=None, line=1, elements=elements)
     screenplay, director = Screenplay(scenes=(scene,)), DraftDirector()
-    bible = director.bible(BibleBrief(Draft("ep01", 1, "x", "", screenplay, None))).bible
+    bible = director.bible(BibleBrief(ScriptDraft("ep01", 1, "x", "", screenplay, None))).bible
     brief = SceneBrief("ep01", scene, bible.scenes["1"], bible.style, bible.entities, bible.plates, max_references=cap)
     plan = brief.plan(director.direct(brief).shots)
 

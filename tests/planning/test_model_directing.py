@@ -9,8 +9,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from roadflow.errors import RoadflowError
-from roadflow.planning.directing import Directions, forecast
+from roadflow.core.errors import RoadflowError
+from roadflow.planning.episode_direction import Directions, forecast
 from roadflow.project import Project
 from tests.loopback.text import TextServer, failure
 from tests.loopback.text_director import direct

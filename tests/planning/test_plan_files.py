@@ -8,13 +8,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from PIL import Image
 
-from roadflow.errors import InputError
-from roadflow.gates.judging import plan_findings
+from roadflow.api.plan_export import export_plan
+from roadflow.core.errors import InputError
 from roadflow.plan.files import plan_text, read_plan
 from roadflow.plan.model import Plan
-from roadflow.planning.exporting import export_plan
-from roadflow.planning.importing import adopt_plan, import_plan
+from roadflow.planning.plan_import import adopt_plan, import_plan
 from roadflow.project import Project
+from roadflow.rules.shot_findings import plan_findings
 
 CONTRACT = Path(__file__).parents[1] / "cases" / "contract"
 YAML = """\

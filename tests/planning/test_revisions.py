@@ -6,15 +6,15 @@ from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
 import roadflow
-from roadflow.errors import InputError
-from roadflow.planning.adding import add_script
-from roadflow.planning.directing import scene_order
-from roadflow.planning.exporting import export_plan
-from roadflow.planning.importing import import_plan
+from roadflow.api.plan_export import export_plan
+from roadflow.core.errors import InputError
+from roadflow.planning.episode_direction import scene_order
+from roadflow.planning.plan_import import import_plan
+from roadflow.planning.script_drafts import add_script
 from tests.planning.conftest import Desk
 from tests.planning.scenes import KITCHEN, MORNING, PIER, STORY, VAN, YARD
 
-DEMO = Path(roadflow.__file__).parent / "demo"
+DEMO = Path(roadflow.__file__).parent / "api" / "demo"
 
 
 @pytest.fixture

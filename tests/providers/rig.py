@@ -5,10 +5,10 @@ from pathlib import Path
 
 from PIL import Image
 
-from roadflow.hashing import sha256
+from roadflow.core.hashing import sha256
+from roadflow.core.settings import Keys, Settings
 from roadflow.providers.choice import image_model
 from roadflow.providers.images import Attachment, ImageRequest
-from roadflow.settings import Keys, Settings
 from tests.loopback.painting import painting
 
 KEY = "sk-test-0123456789abcdef"

@@ -6,10 +6,10 @@ from pathlib import Path
 
 import pytest
 
-from roadflow.errors import InputError
+from roadflow.core.errors import InputError
+from roadflow.core.settings import Keys, Settings
 from roadflow.providers.catalog import Catalog, ImageFacts, TextFacts
 from roadflow.providers.choice import image_model
-from roadflow.settings import Keys, Settings
 from tests.providers.rig import GEMINI
 
 FLASH = "google:gemini-3.8-flash"

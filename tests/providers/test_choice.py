@@ -3,8 +3,8 @@ import sys
 
 import pytest
 
-from roadflow.errors import InputError
-from roadflow.settings import Keys
+from roadflow.core.errors import InputError
+from roadflow.core.settings import Keys
 from tests.providers.rig import COMFY, GEMINI, OPENAI, chosen
 
 
@@ -13,7 +13,7 @@ def test_choosing_and_quoting_load_nothing_heavy():
 import sys, pathlib
 from roadflow.providers.choice import image_model
 from roadflow.providers.images import ImageRequest
-from roadflow.settings import Keys, Settings
+from roadflow.core.settings import Keys, Settings
 for name in {["sketch", GEMINI, OPENAI, COMFY]}:
     model = image_model(Settings(image=dict(model=name)), pathlib.Path(), Keys(dict()))
     assert model.quote(ImageRequest(model.name, model.options, "16:9", "")).ceiling_usd is not None

@@ -1,6 +1,6 @@
 import pytest
 
-from roadflow.pictures import Picture
+from roadflow.core.pictures import Picture
 from roadflow.providers.outcomes import FREE, CallError, HaltError
 from tests.loopback.comfyui import invalid
 from tests.loopback.server import Reply

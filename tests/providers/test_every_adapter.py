@@ -4,8 +4,8 @@ from types import SimpleNamespace
 
 import pytest
 
+from roadflow.core.settings import Keys
 from roadflow.providers.outcomes import FREE, BusyError, CallError, HaltError
-from roadflow.settings import Keys
 from tests.loopback.server import Reply
 from tests.providers.rig import COMFY, GEMINI, KEY, OPENAI, PICTURES, PROMPT, call_to, chosen, opened, request_for
 

@@ -1,6 +1,6 @@
 import pytest
 
-from roadflow.pictures import extension_of
+from roadflow.core.pictures import extension_of
 from roadflow.providers.google_errors import google_failure
 from roadflow.providers.outcomes import FREE, Bill, BusyError, CallError, HaltError, RefusalError
 from tests.loopback import gemini_images as replies

@@ -4,7 +4,7 @@ import random
 import pytest
 from PIL import Image
 
-from roadflow.errors import InputError
+from roadflow.core.errors import InputError
 from roadflow.providers.outcomes import FREE
 from roadflow.providers.pixels import drawing, fitted
 from tests.loopback.painting import painting

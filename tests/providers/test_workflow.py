@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from roadflow.errors import InputError
+from roadflow.core.errors import InputError
 from roadflow.providers.workflow import EXAMPLE, Workflow
 from tests.providers.rig import PICTURES, PROMPT, call_to, chosen
 

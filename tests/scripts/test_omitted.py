@@ -1,6 +1,6 @@
 import pytest
 
-from roadflow.errors import InputError
+from roadflow.core.errors import InputError
 
 
 @pytest.mark.parametrize(

@@ -6,7 +6,7 @@ import pytest
 from hwpx.hwp5.cfb import CompoundFile, build_compound_file
 from PIL import Image
 
-from roadflow.errors import InputError
+from roadflow.core.errors import InputError
 from roadflow.scripts.formats import limits
 from roadflow.scripts.reading import read_screenplay
 from tests.scripts import stories, writers

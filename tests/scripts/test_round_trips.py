@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from roadflow.errors import InputError
+from roadflow.core.errors import InputError
 from roadflow.plan.ids import SCENE_KEY
 from roadflow.scripts.reading import read_screenplay
 from tests.scripts import stories, writers

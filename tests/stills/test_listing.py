@@ -4,7 +4,7 @@ import pytest
 from sqlalchemy import Engine, event
 
 from tests.bench.episodes import episode
-from tests.film import Film
+from tests.film import FilmFixture
 
 
 def queries(film, *arguments):
@@ -23,7 +23,10 @@ def queries(film, *arguments):
 
 @pytest.mark.parametrize("arguments", [("status", "ep01"), ("render", "ep01", "--dry-run")])
 def test_the_query_count_does_not_grow(tmp_path, gemini, arguments):
-    small, large = Film(tmp_path / "small", gemini, episode(2)), Film(tmp_path / "large", gemini, episode(80))
+    small, large = (
+        FilmFixture(tmp_path / "small", gemini, episode(2)),
+        FilmFixture(tmp_path / "large", gemini, episode(80)),
+    )
     small.make("S1_Shot1")
     large.make("S1_Shot6", "S2_Shot1")
     statements = queries(large, *arguments)

@@ -5,12 +5,12 @@ import dataclasses
 import pytest
 
 from roadflow import LabeledRefPayload, RefContractError, RefRole, RefRoleError
-from roadflow.gates.names import Gate, gate_error
-from roadflow.gates.rules import foreign_roles
 from roadflow.plan.ids import defuse_ids, mentions, raw_ids
 from roadflow.plan.model import Plan
-from roadflow.prompts.pack import load_pack
-from roadflow.stills.specs import still_spec, subject_spec
+from roadflow.rules.gates.names import Gate, gate_error
+from roadflow.rules.gates.rules import foreign_roles
+from roadflow.rules.prompts.pack import load_pack
+from roadflow.rules.specs import still_spec, subject_spec
 from tests.film import part, plan_of, previous, shot
 
 PACK = load_pack("v1")
@@ -79,20 +79,22 @@ def test_optional_references_are_dropped_from_the_end_and_numbering_follows():
     assert subjects(spec(crowded)) == ["L09B01", "C03", "C01", "P03", "mood.png"]
     assert subjects(spec(crowded, cap=4)) == ["L09B01", "C03", "C01", "P03"]
     capped = spec(crowded, cap=3)
-    assert ([each.subject for each in capped.selection.dropped], capped.failed) == (["mood.png", "C03"], {})
+    assert ([each.subject for each in capped.selection.dropped], capped.failed_gates) == (["mood.png", "C03"], {})
     assert capped.prompts[0].endswith(
         "어머니 (a woman of 55 with a grey bun) in a photo by the person from Reference image 2 and the object from "
         "Reference image 3."
     )
     assert (
-        list(spec(crowded, cap=2).failed) == list(spec(crowded | {"cites": ["C03"]}, cap=3).failed) == ["ref_contract"]
+        list(spec(crowded, cap=2).failed_gates)
+        == list(spec(crowded | {"cites": ["C03"]}, cap=3).failed_gates)
+        == ["ref_contract"]
     )
 
 
 def test_a_variation_attaches_whom_it_names_and_is_gated_alone():
     hand = shot(1, 1, "A hand.", "close", focus="body_part", cast=[{"id": "C01"}], variations=["C01's hand."])
     assert [(each.subject, each.required) for each in spec(hand).payload] == [("C01", False)]
-    (finding,) = spec(MASTER | {"variations": ["C01 alone."]}).failed[Gate.CAST_NAMED]
+    (finding,) = spec(MASTER | {"variations": ["C01 alone."]}).failed_gates[Gate.CAST_NAMED]
     assert "variation 1" in finding.problem
 
 
@@ -120,11 +122,11 @@ def test_a_variation_attaches_whom_it_names_and_is_gated_alone():
     ],
 )
 def test_gates(changes, gate):
-    assert list(spec(MASTER, MASTER | {"shot": 2} | changes).failed) == ([gate] if gate else [])
+    assert list(spec(MASTER, MASTER | {"shot": 2} | changes).failed_gates) == ([gate] if gate else [])
 
 
 def test_a_broken_contract_has_its_own_error():
-    error = gate_error("S1_Shot1", spec(shot(1, 1, background_required=True)).failed)
+    error = gate_error("S1_Shot1", spec(shot(1, 1, background_required=True)).failed_gates)
     assert isinstance(error, RefContractError) and error.code == "ref_contract.violation"
 
 
@@ -175,13 +177,13 @@ def test_template_syntax_in_a_prompt_stays_text():
 )
 def test_sheets_are_made_from_sheets_and_plates_from_their_parents(subject, made_from):
     made = subject_spec("ep01", parsed(), PACK, subject, None)
-    assert (subjects(made), made.failed) == (made_from, {})
+    assert (subjects(made), made.failed_gates) == (made_from, {})
 
 
 def test_a_cited_look_keeps_its_face_at_the_cap():
     cast = [{"id": "C01", "outfit": "O04", "presence": "depicted"}]
     cited = spec(shot(1, 1, "A photo of C01O04.", plate="L09B01", cast=cast, cites=["C01O04"]), cap=2)
-    assert (subjects(cited), list(cited.failed)) == (["L09B01", "C01", "O04"], ["ref_contract"])
+    assert (subjects(cited), list(cited.failed_gates)) == (["L09B01", "C01", "O04"], ["ref_contract"])
 
 
 def test_an_id_in_the_ignore_list_becomes_its_description():

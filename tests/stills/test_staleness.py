@@ -5,14 +5,14 @@ import json
 
 import pytest
 
-from tests.film import Film, part, plan_of, previous, shot, small_plan
+from tests.film import FilmFixture, part, plan_of, previous, shot, small_plan
 
 pytestmark = pytest.mark.slow
 
 
 @pytest.fixture
 def film(tmp_path, gemini):
-    film = Film(tmp_path, gemini, small_plan(), image="concurrency = 2")
+    film = FilmFixture(tmp_path, gemini, small_plan(), image="concurrency = 2")
     assert len(film.make()) == len(gemini.calls) == 12
     gemini.calls.clear()
     return film
@@ -49,7 +49,7 @@ def film(tmp_path, gemini):
     ],
 )
 def test_an_edit_costs_the_minimum_and_undoing_it_is_free(film, name, fields, reasons, remade):
-    original, takes = film.plan, [film.work(label).chosen for label in film.states()]
+    original, takes = film.plan, [film.resolved(label).chosen for label in film.states()]
     film.edit(name, **fields)
     assert film.reasons() == reasons
     assert film.json("render", "ep01", "--dry-run")["image_calls"] == len(remade)
@@ -57,7 +57,7 @@ def test_an_edit_costs_the_minimum_and_undoing_it_is_free(film, name, fields, re
     assert (len(film.server.calls), set(film.states().values())) == (len(remade), {"current"})
     film.adopt(original)
     assert set(film.states().values()) == {"current"}
-    assert [film.work(label).chosen for label in film.states()] == takes
+    assert [film.resolved(label).chosen for label in film.states()] == takes
 
 
 def test_renumbering_changes_no_request_and_moves_the_folders(film):
@@ -90,20 +90,20 @@ def test_a_second_episode_reuses_the_sheets(film):
 
 
 def test_two_shots_with_one_request_pay_once(tmp_path, gemini):
-    film = Film(tmp_path, gemini, plan_of(shot(1, 1), shot(1, 2)))
+    film = FilmFixture(tmp_path, gemini, plan_of(shot(1, 1), shot(1, 2)))
     assert film.json("render", "ep01", "--dry-run")["image_calls"] == film.json("render", "ep01")["image_calls"] == 1
     assert film.json("render", "ep01.S1_Shot2", "--retake")["image_calls"] == 1
-    assert [len(film.work(label).takes) for label in film.states()] == [1, 2]
+    assert [len(film.resolved(label).takes) for label in film.states()] == [1, 2]
 
 
 def test_a_chain_as_long_as_an_episode_resolves(tmp_path):
     shots = [shot(1, number, previous=previous(f"S1_Shot{number - 1}")) for number in range(2, 1501)]
-    film = Film(tmp_path, plan=plan_of(shot(1, 1), *shots))
+    film = FilmFixture(tmp_path, plan=plan_of(shot(1, 1), *shots))
     assert film.json("render", "ep01.S1_Shot1500", "--dry-run")["image_calls"] == 1500
 
 
 def test_episodes_in_different_styles_each_count_their_own_sheets(tmp_path, gemini):
-    film = Film(tmp_path, gemini, plan_of(shot(1, 1, "C03 waits.", cast=[{"id": "C03"}])))
+    film = FilmFixture(tmp_path, gemini, plan_of(shot(1, 1, "C03 waits.", cast=[{"id": "C03"}])))
     film.adopt(film.plan | {"style": "charcoal"}, "ep02")
     assert film.json("render", "ep01", "ep02", "--dry-run")["image_calls"] == 4
     assert film.json("render", "ep01", "ep02")["image_calls"] == 4

@@ -6,8 +6,8 @@ import os
 import pytest
 from PIL import Image
 
-from roadflow.hashing import sha256
-from tests.film import Film, small_plan
+from roadflow.core.hashing import sha256
+from tests.film import FilmFixture, small_plan
 from tests.loopback.gemini_images import refusal
 
 pytestmark = pytest.mark.slow
@@ -17,7 +17,7 @@ MASTER, CLOSE = "ep01.S1_Shot1", "ep01.S1_Shot2"
 
 @pytest.fixture
 def film(tmp_path, gemini):
-    film = Film(tmp_path, gemini, small_plan(), image="concurrency = 2")
+    film = FilmFixture(tmp_path, gemini, small_plan(), image="concurrency = 2")
     film.make()
     gemini.calls.clear()
     return film
@@ -32,7 +32,7 @@ def test_a_retaken_master_makes_its_dependant_stale_and_choosing_back_is_free(fi
     assert marks(film, MASTER) == [(1, False, False), (2, True, False)]
     assert film.reasons() == {"S1_Shot2": "built on S1_Shot1, which was retaken"}
     assert film.make() == ["S1_Shot2"]
-    assert sha256(film.server.calls[-1].pictures[0]) == film.work("S1_Shot1").takes[1].picture.sha256
+    assert sha256(film.server.calls[-1].pictures[0]) == film.resolved("S1_Shot1").takes[1].picture.sha256
     film.run("choose", MASTER, 1)
     assert (film.reasons(), film.json("show", CLOSE)["image"]) == ({}, "out/ep01/S1_Shot2/take-1.jpg")
 
@@ -52,7 +52,7 @@ def test_a_sheet_is_retaken_alone(film):
 
 
 def test_sheets_and_plates_can_be_made_first(tmp_path, gemini):
-    film = Film(tmp_path, gemini, small_plan(), image="concurrency = 2")
+    film = FilmFixture(tmp_path, gemini, small_plan(), image="concurrency = 2")
     made = film.json("render", "ep01", "--sheets")
     assert (made["image_calls"], made["runs"], set(film.states().values())) == (8, 0, {"missing"})
     assert len(list((film.root / "out/ep01").glob("[sp]*/*/take-1.jpg"))) == 8
@@ -71,7 +71,7 @@ def test_a_variation_that_becomes_the_main_prompt_is_free(film):
     film.edit("S3_Shot1", variations=["C03 yawns."])
     film.make()
     film.edit("S3_Shot1", prompt="C03 yawns.", variations=["C03 waits."])
-    assert (film.make(), film.work("S3_Shot1").chosen.number) == ([], 2)
+    assert (film.make(), film.resolved("S3_Shot1").chosen.number) == ([], 2)
 
 
 def test_an_approved_still_is_stale_in_place_and_its_dependant_stays(film):
@@ -204,7 +204,7 @@ def test_a_chosen_variation_outlasts_an_edit_of_the_main_prompt(film):
     film.make()
     film.edit("S1_Shot1", prompt="C01O02 greets C02O03.")
     assert film.reasons() == {"S1_Shot1": "the main prompt has no take yet"}
-    assert (film.make("S1_Shot2"), film.make(), film.work("S1_Shot1").chosen.number) == ([], ["S1_Shot1"], 2)
+    assert (film.make("S1_Shot2"), film.make(), film.resolved("S1_Shot1").chosen.number) == ([], ["S1_Shot1"], 2)
 
 
 def test_a_variation_that_was_turned_down_is_never_built_on(film):

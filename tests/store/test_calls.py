@@ -2,9 +2,9 @@
 
 import pytest
 
-from roadflow.errors import CostCapError
+from roadflow.core.errors import CostCapError
+from roadflow.providers.costs import Call, CallKind, CallOutcome, Order, Spending
 from roadflow.providers.outcomes import Bill, HaltError, Quote
-from roadflow.spending.records import Call, CallKind, Order, Outcome, Spending
 from roadflow.store.calls import Limits
 from roadflow.store.schema import calls
 from tests.film import wait_until
@@ -34,7 +34,7 @@ def test_a_slot_is_of_one_kind_and_is_freed_by_settling(ledger):
     assert ledger.calls.admit("a", call(), ORDER, one), "a write that is sent again must not wait for itself"
     assert ledger.calls.admit("text", call(kind=CallKind.TEXT), ORDER, one)
     assert not ledger.calls.has_room(call(), Order("other", 0), one)
-    ledger.calls.settle("a", Outcome.DONE, Bill(0.5))
+    ledger.calls.settle("a", CallOutcome.DONE, Bill(0.5))
     assert ledger.calls.admit("b", call(), ORDER, one)
 
 
@@ -42,9 +42,9 @@ def test_a_call_waits_for_reservations_and_stops_for_spending(ledger):
     capped = Limits(100, 1.5)
     assert ledger.calls.admit("a", call(), ORDER, capped)
     assert not ledger.calls.admit("b", call(), ORDER, capped)
-    ledger.calls.settle("a", Outcome.DONE, Bill(0.5))
+    ledger.calls.settle("a", CallOutcome.DONE, Bill(0.5))
     assert ledger.calls.admit("b", call(), ORDER, capped)
-    ledger.calls.settle("b", Outcome.DONE, Bill(0.25))
+    ledger.calls.settle("b", CallOutcome.DONE, Bill(0.25))
     with pytest.raises(CostCapError, match=r"\$0.75 is spent"):
         ledger.calls.admit("c", call(), ORDER, capped)
     assert ledger.calls.admit("free", call(0), ORDER, Limits(100, 0))
@@ -52,7 +52,7 @@ def test_a_call_waits_for_reservations_and_stops_for_spending(ledger):
 
 def test_an_orders_cap_counts_its_own_calls_only(ledger):
     ledger.calls.admit("a", call(), ORDER, ROOMY)
-    ledger.calls.settle("a", Outcome.DONE, Bill(1.0))
+    ledger.calls.settle("a", CallOutcome.DONE, Bill(1.0))
     assert ledger.calls.admit("b", call(), Order("other", 0, max_cost_usd=1.0), ROOMY)
 
 
@@ -67,14 +67,14 @@ def test_a_dead_call_frees_its_slot_and_still_counts_at_its_reservation(ledger, 
     with pytest.raises(CostCapError, match=r"\$1.00 is spent"):
         ledger.calls.admit("a", call(), ORDER, Limits(1, 1.5))
     assert ledger.calls.admit("a", call(), ORDER, Limits(1, 2))
-    ledger.calls.settle("a", Outcome.DONE, Bill(0.5))
+    ledger.calls.settle("a", CallOutcome.DONE, Bill(0.5))
     assert ledger.calls.spending() == Spending(image_calls=2, known_usd=0.5, unknown_calls=1)
 
 
 def test_a_halt_stops_the_orders_that_had_begun_and_no_later_one(ledger, connect):
     begun = Order("begun", ledger.now() - 1)
     ledger.calls.admit("a", call(), ORDER, ROOMY)
-    ledger.calls.settle("a", Outcome.HALTED, Bill(0.0), "the key was refused", "replace it")
+    ledger.calls.settle("a", CallOutcome.HALTED, Bill(0.0), "the key was refused", "replace it")
     halted_by = ledger.now()
     with pytest.raises(HaltError, match=r"(?s)the key was refused.*replace it"):
         connect().calls.admit("b", call(), begun, ROOMY)
@@ -84,9 +84,9 @@ def test_a_halt_stops_the_orders_that_had_begun_and_no_later_one(ledger, connect
 
 def test_spending_by_order_and_episode_leaves_out_busy_replies(ledger):
     for name, each, order, outcome, cost_usd in [
-        ("a", call(), ORDER, Outcome.DONE, 0.25),
-        ("b", call(kind=CallKind.TEXT, episode="ep02"), Order("other", 0), Outcome.DONE, 0.5),
-        ("c", call(), ORDER, Outcome.BUSY, 0.0),
+        ("a", call(), ORDER, CallOutcome.DONE, 0.25),
+        ("b", call(kind=CallKind.TEXT, episode="ep02"), Order("other", 0), CallOutcome.DONE, 0.5),
+        ("c", call(), ORDER, CallOutcome.BUSY, 0.0),
     ]:
         ledger.calls.admit(name, each, order, ROOMY)
         ledger.calls.settle(name, outcome, Bill(cost_usd), cause="a NUL \0 from the provider")

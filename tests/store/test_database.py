@@ -5,7 +5,7 @@ import time
 
 import pytest
 
-from roadflow.errors import InputError, StorageError
+from roadflow.core.errors import InputError, StorageError
 from roadflow.store import database
 from roadflow.store.database import Now, normalised_url, without_password
 from roadflow.store.ledger import Ledger

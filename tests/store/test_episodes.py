@@ -1,10 +1,10 @@
 import pytest
 
-from roadflow.errors import InputError
+from roadflow.core.errors import InputError
 from roadflow.plan.model import Plan
 from roadflow.plan.revision import PlanRevision, Provenance
-from roadflow.scripts.draft import Draft
-from roadflow.scripts.model import Screenplay
+from roadflow.plan.screenplay import Screenplay
+from roadflow.plan.script_draft import ScriptDraft
 from tests.film import part, small_plan
 from tests.store.crowd import at_once
 
@@ -17,7 +17,7 @@ def revision(episode="ep01", number=1, **descriptions):
 
 
 def draft(number):
-    return Draft("ep01", number, "대본 100%.txt", "S#1. 골목 '밤' %s :x 🎬", Screenplay(scenes=()), None)
+    return ScriptDraft("ep01", number, "대본 100%.txt", "S#1. 골목 '밤' %s :x 🎬", Screenplay(scenes=()), None)
 
 
 def test_revisions_are_kept_and_an_equal_one_is_not_stored(ledger, connect):

@@ -3,8 +3,8 @@ import time
 import pytest
 from sqlalchemy import select
 
-from roadflow.pictures import Picture
-from roadflow.stills.records import Sent
+from roadflow.core.pictures import Picture
+from roadflow.rules.records import Sent
 from roadflow.store import heartbeat
 from roadflow.store.schema import leases
 from tests.film import wait_until

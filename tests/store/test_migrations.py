@@ -6,7 +6,7 @@ from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 from sqlalchemy import inspect
 
-from roadflow.errors import InputError
+from roadflow.core.errors import InputError
 from roadflow.store import upgrade
 from roadflow.store.database import Database
 from roadflow.store.schema import metadata

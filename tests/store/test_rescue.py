@@ -2,13 +2,13 @@ import tempfile
 
 import pytest
 
-from roadflow.errors import StorageError
-from tests.film import Film, plan_of, shot
+from roadflow.core.errors import StorageError
+from tests.film import FilmFixture, plan_of, shot
 
 
 @pytest.mark.parametrize("blocked", [["pictures"], ["pictures", "rescued"]], ids=["in the project", "elsewhere"])
 def test_a_picture_that_could_not_be_stored_is_not_bought_again(tmp_path, gemini, monkeypatch, blocked):
-    film, spare = Film(tmp_path / "film", gemini, plan_of(shot(1, 1))), tmp_path / "spare"
+    film, spare = FilmFixture(tmp_path / "film", gemini, plan_of(shot(1, 1))), tmp_path / "spare"
     spare.mkdir()
     monkeypatch.setattr(tempfile, "tempdir", str(spare))
     state = film.project.state

@@ -1,5 +1,5 @@
-from roadflow.pictures import Picture
-from roadflow.stills.records import Failure, Sent, TakeRecord
+from roadflow.core.pictures import Picture
+from roadflow.rules.records import Failure, Sent, TakeRecord
 from roadflow.store.shown import Showing
 from tests.store.crowd import at_once
 

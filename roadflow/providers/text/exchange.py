@@ -15,8 +15,8 @@ from pydantic_ai.models import ModelRequestParameters
 from pydantic_ai.output import OutputObjectDefinition
 from pydantic_ai.settings import ModelSettings
 
-from roadflow.errors import RoadflowError
-from roadflow.pictures import Picture
+from roadflow.core.errors import RoadflowError
+from roadflow.core.pictures import Picture
 from roadflow.providers.outcomes import CallError
 from roadflow.providers.pixels import fitted
 from roadflow.providers.text.failures import failure, unfinished

@@ -4,11 +4,11 @@ import threading
 from dataclasses import dataclass
 from enum import StrEnum
 
-from roadflow.errors import InputError
+from roadflow.core.errors import InputError
+from roadflow.core.settings import Keys, Settings, TextSettings
 from roadflow.providers.catalog import Catalog, TextFacts
 from roadflow.providers.outcomes import Bill, Quote
 from roadflow.providers.text.request import TextReply, TextRequest, TooLongError
-from roadflow.settings import Keys, Settings, TextSettings
 
 # Most answers, thinking included, use about this much of their bound.
 _LIKELY_SHARE_OF_OUTPUT = 0.15

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
-from roadflow.hashing import digest, sha256
+from roadflow.core.hashing import digest, sha256
 from roadflow.providers.outcomes import Bill, CallError
 
 # Roles and the marks between parts, which providers count as input.

@@ -4,8 +4,8 @@ import re
 import stat
 from pathlib import Path
 
-from roadflow.errors import InputError
-from roadflow.scripts.encoding import decode_text
+from roadflow.core.decoding import decode_text
+from roadflow.core.errors import InputError
 from roadflow.scripts.formats import limits
 from roadflow.scripts.lines import Document
 

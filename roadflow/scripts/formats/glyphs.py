@@ -9,7 +9,7 @@ from typing import Any
 
 import pypdfium2.raw as pdfium
 
-from roadflow.scripts.formats.spacing import Glyph, Pen, Spacing, has_typed_spaces
+from roadflow.scripts.formats.spacing import Glyph, Spacing, TextCursor, has_typed_spaces
 
 _HYPHENS = {0x2: "-", 0xFFFE: "-", 0xAD: "-"}
 _SAME_ROW_EM = 0.45
@@ -19,7 +19,7 @@ _FAINT = 0.4
 
 
 @dataclass(frozen=True, slots=True)
-class Row:
+class GlyphRow:
     text: str
     left: float
     right: float
@@ -34,7 +34,7 @@ class Row:
 
 @dataclass(frozen=True, slots=True)
 class Page:
-    rows: list[Row]
+    rows: list[GlyphRow]
     width: float
     height: float
 
@@ -64,7 +64,7 @@ def read_page(text: Any, box: tuple[float, float, float, float]) -> Page:
 
 
 def _glyphs(text: Any) -> Iterator[Glyph]:
-    pens: dict[int, Pen] = {}
+    pens: dict[int, TextCursor] = {}
     box, x, y = pdfium.FS_RECTF(), ctypes.c_double(), ctypes.c_double()
     for index in range(pdfium.FPDFText_CountChars(text)):
         code = pdfium.FPDFText_GetUnicode(text, index)
@@ -92,7 +92,7 @@ def _turned(box: tuple[float, float, float, float], degrees: int) -> tuple[float
     return left, bottom, right, top
 
 
-def _pen(text: Any, index: int, owner: Any) -> Pen:
+def _pen(text: Any, index: int, owner: Any) -> TextCursor:
     matrix, font = pdfium.FS_MATRIX(), ctypes.create_string_buffer(128)
     pdfium.FPDFText_GetMatrix(text, index, matrix)
     pdfium.FPDFText_GetFontInfo(text, index, font, len(font), None)
@@ -103,7 +103,7 @@ def _pen(text: Any, index: int, owner: Any) -> Pen:
     # A scanned page with a text layer is a degree or two askew.
     square = round(degrees / 90) * 90
     size = abs(pdfium.FPDFText_GetFontSize(text, index)) * math.hypot(matrix.c, matrix.d)
-    return Pen(
+    return TextCursor(
         # A bitmap font keeps its scale to itself, and reports a size near 1.
         size=round(size, 1) if size > 3 else _USUAL_SIZE,
         degrees=(square if abs(degrees - square) < 4 else round(degrees)) % 360,
@@ -133,7 +133,9 @@ def _grouped(glyphs: list[Glyph]) -> list[list[Glyph]]:
     return [sorted(group, key=lambda glyph: glyph.left) for group in groups]
 
 
-def _row(glyphs: list[Glyph], corner: tuple[float, float], column: int, *, stamped: bool, spaces_typed: bool) -> Row:
+def _row(
+    glyphs: list[Glyph], corner: tuple[float, float], column: int, *, stamped: bool, spaces_typed: bool
+) -> GlyphRow:
     page_left, page_top = corner
     spacing = Spacing(glyphs, spaces_typed=spaces_typed)
     text, spaces, bold = "", 0, 0
@@ -155,7 +157,7 @@ def _row(glyphs: list[Glyph], corner: tuple[float, float], column: int, *, stamp
     first, last = first or glyphs[0], last or glyphs[0]
     text = (text + " " * min(spaces, 1)).encode("utf-16", "surrogatepass").decode("utf-16", "replace")
     left, right = first.left - page_left, last.right - page_left
-    return Row(text, left, right, page_top - first.baseline, first.pen.size, bold, column, stamped)
+    return GlyphRow(text, left, right, page_top - first.baseline, first.pen.size, bold, column, stamped)
 
 
 def _is_double(first: Glyph, second: Glyph) -> bool:

@@ -5,7 +5,7 @@ import zlib
 from collections.abc import Callable, Iterable, Iterator
 from xml.etree.ElementTree import Element
 
-from roadflow.errors import InputError
+from roadflow.core.errors import InputError
 from roadflow.scripts.formats import limits
 from roadflow.scripts.formats.containers import Archive, attribute, integer, parse_xml
 from roadflow.scripts.formats.flow import Level, Paragraph, document_of, next_label, table_row
@@ -95,11 +95,11 @@ def _read_parts(names: Iterable[str], read: Callable[[str], bytes], name: str, k
     sections = sorted((int(match[1]), part) for part in names if (match := _SECTION.fullmatch(part)))
     if not sections:
         raise limits.damaged(name, kind)
-    body = _Body(parse_xml(read("Contents/header.xml"), name, kind))
+    body = _HwpBody(parse_xml(read("Contents/header.xml"), name, kind))
     return document_of(each for _, part in sections for each in body.section(parse_xml(read(part), name, kind)))
 
 
-class _Body:
+class _HwpBody:
     def __init__(self, header: Element) -> None:
         self._shapes = {shape.get("id"): shape for shape in header.iter("paraPr")}
         self._bold = {shape.get("id") for shape in header.iter("charPr") if shape.find("bold") is not None}

@@ -1,6 +1,6 @@
 """How large an input may be. Each limit is far above any real script, and keeps memory bounded."""
 
-from roadflow.errors import InputError
+from roadflow.core.errors import InputError
 
 MEGABYTE = 1024 * 1024
 MAX_FILE_BYTES = 50 * MEGABYTE

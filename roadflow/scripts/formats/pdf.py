@@ -9,10 +9,10 @@ from itertools import pairwise
 
 import pypdfium2
 
-from roadflow.errors import InputError
+from roadflow.core.errors import InputError
 from roadflow.scripts.formats import limits
 from roadflow.scripts.formats.centring import mark_centred
-from roadflow.scripts.formats.glyphs import Page, Row, read_page
+from roadflow.scripts.formats.glyphs import GlyphRow, Page, read_page
 from roadflow.scripts.lines import POINTS_PER_COLUMN, Document, Line, make_line
 
 # pdfium must not be entered by two threads at once.
@@ -81,7 +81,7 @@ def _without_watermarks(pages: list[Page]) -> list[Page]:
     marks = {text for text, count in stamps.items() if count >= max(2, len(pages) / 3)}
     fixed = Counter(_spot(row) for page in pages for row in page.rows if _is_out_of_line(row, page))
 
-    def is_watermark(row: Row, page: Page) -> bool:
+    def is_watermark(row: GlyphRow, page: Page) -> bool:
         if row.stamped:
             across_the_text = row.size > 30 and row.y > page.height / 4 and len(page.rows) > 10
             return across_the_text or row.text.strip() in marks
@@ -90,11 +90,11 @@ def _without_watermarks(pages: list[Page]) -> list[Page]:
     return [Page([row for row in page.rows if not is_watermark(row, page)], page.width, page.height) for page in pages]
 
 
-def _spot(row: Row) -> tuple[str, int, int]:
+def _spot(row: GlyphRow) -> tuple[str, int, int]:
     return row.text, round(row.left), round(row.y)
 
 
-def _is_out_of_line(row: Row, page: Page) -> bool:
+def _is_out_of_line(row: GlyphRow, page: Page) -> bool:
     return abs(row.size - page.rows[len(page.rows) // 2].size) > 2 and _EDGE < row.y / page.height < 1 - _EDGE
 
 

@@ -13,7 +13,7 @@ _LONGEST_NAME = 16
 
 
 @dataclass(frozen=True, slots=True)
-class Pen:
+class TextCursor:
     size: float
     degrees: int
     bold: bool
@@ -25,7 +25,7 @@ class Glyph(NamedTuple):
     right: float
     baseline: float
     character: str
-    pen: Pen
+    pen: TextCursor
 
 
 def has_typed_spaces(page: list[Glyph]) -> bool:

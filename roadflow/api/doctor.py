@@ -1,0 +1,206 @@
+"""Finds what would stop a render, before one is tried: settings, keys, prices, prompts and storage."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from enum import StrEnum
+from functools import partial
+from pathlib import Path
+
+from sqlalchemy import Connection
+
+from roadflow.api.probes import TrialCall, probe_image, probe_request, probe_text
+from roadflow.core.errors import InputError, RoadflowError, StorageError
+from roadflow.core.pictures import Picture, own_picture
+from roadflow.plan.revision import DRAFT_DIRECTOR
+from roadflow.project import Project
+from roadflow.providers.catalog import Catalog, ImageFacts, TextFacts
+from roadflow.providers.costs import dollars
+from roadflow.providers.text.model import TextModel
+from roadflow.rules.prompts.pack import pack_versions
+
+
+class Status(StrEnum):
+    OK = "ok"
+    WARNING = "warning"
+    FAILED = "failed"
+    SKIPPED = "skipped"
+
+
+@dataclass(frozen=True, slots=True)
+class Verdict:
+    status: Status
+    detail: str
+    fix: str = ""
+    facts: dict[str, object] = field(default_factory=dict)
+    """For programs."""
+    exit_code: int = 0
+
+    @classmethod
+    def of(cls, error: RoadflowError) -> "Verdict":
+        return cls(Status.FAILED, error.cause, error.fix, exit_code=error.exit_code)
+
+
+def examine(folder: Path, *, live: bool = False) -> Iterator[tuple[str, Verdict]]:
+    """Each check's name and verdict, as it is reached. One that fails does not stop the others."""
+    try:
+        project = Project.open(folder)
+    except RoadflowError as error:
+        yield "settings", Verdict.of(error)
+        return
+    verdicts: dict[str, Verdict] = {}
+    for name, check in _CHECKS.items():
+        verdicts[name] = _verdict(partial(check, project))
+        yield name, verdicts[name]
+    for kind, call in (("text", _text_call), ("image", _image_call)) if live else ():
+        failed = [name for name in (f"{kind}_key", "ledger") if verdicts[name].status is Status.FAILED]
+        skipped = Verdict(Status.SKIPPED, f"not tried, as {' and '.join(failed)} failed")
+        yield f"{kind}_call", skipped if failed else _verdict(partial(call, project))
+
+
+def _verdict(check: Callable[[], Verdict]) -> Verdict:
+    try:
+        return check()
+    except RoadflowError as error:
+        return Verdict.of(error)
+    except OSError as error:
+        return Verdict.of(StorageError(str(error), fix="check the path, its permissions and the free space"))
+
+
+def _settings(project: Project) -> Verdict:
+    settings = project.settings
+    return Verdict(Status.OK, f"text.model is {settings.text.model}, and image.model is {settings.image.model}")
+
+
+def _text_model(project: Project) -> TextModel | None:
+    is_draft = project.settings.text.model == DRAFT_DIRECTOR
+    return None if is_draft else TextModel.of(project.settings, project.keys)
+
+
+def _text_key(project: Project) -> Verdict:
+    if (model := _text_model(project)) is None:
+        return Verdict(Status.OK, "the draft director needs no key")
+    is_set = model.require_key() is not None
+    return Verdict(Status.OK, f"{model.route.key_name} is {'set' if is_set else 'not set, so no key is sent'}")
+
+
+def _image_key(project: Project) -> Verdict:
+    project.image_model.require_key()
+    name = getattr(project.image_model, "key_name", None)
+    return Verdict(Status.OK, f"{name} is set" if name else f"{project.image_model.name} needs no key")
+
+
+def _text_price(project: Project) -> Verdict:
+    if (model := _text_model(project)) is None:
+        return Verdict(Status.OK, "the draft director is free")
+    facts = model.facts
+    price = f"{dollars(facts.input_usd)} in and {dollars(facts.output_usd)} out for a million tokens"
+    return _priced(project, model.name, facts, None if facts.cost_usd(1, 1) is None else price)
+
+
+def _image_price(project: Project) -> Verdict:
+    name, estimate_usd = project.settings.image.model, project.image_model.quote(probe_request(project)).estimate_usd
+    price = f"about {dollars(estimate_usd)} a picture, before references" if estimate_usd else "free"
+    facts = Catalog(project.settings.models).image(name) or ImageFacts()
+    return _priced(project, name, facts, None if estimate_usd is None else price)
+
+
+def _priced(project: Project, name: str, facts: TextFacts | ImageFacts, price: str | None) -> Verdict:
+    move = f"move to {facts.successor or 'a current model'}"
+    if facts.is_retired():
+        raise InputError(f"{name} was retired on {facts.retires}", fix=move)
+    if price is None:
+        fix = f'give its prices under [models."{name}"] in roadflow.toml'
+        if project.settings.max_cost_usd is not None:
+            raise InputError(f"the price of {name} is unknown, so max_cost_usd cannot be held", fix)
+        return Verdict(Status.WARNING, f"the price of {name} is unknown, so --max-cost is refused", fix)
+    if facts.retires:
+        return Verdict(Status.WARNING, f"{name}: {price}. It retires on {facts.retires}", fix=move)
+    return Verdict(Status.OK, f"{name}: {price}")
+
+
+def _pack(project: Project) -> Verdict:
+    if residue := project.residue:
+        raise RoadflowError("; ".join(finding.problem for finding in residue), residue[0].fix)
+    overrides, newest = project.settings.prompts.overrides, pack_versions()[-1]
+    detail = project.pack.version + (f", with the overrides in {overrides}" if overrides else "")
+    return Verdict(Status.OK, detail + (f". {newest} is newer" if newest != project.pack.version else ""))
+
+
+def _ledger(project: Project) -> Verdict:
+    ledger, cap_usd = project.ledger, project.settings.max_cost_usd
+    if ledger.database.is_sqlite and (damage := ledger.database.read(_sqlite_damage)):
+        raise StorageError(f"the ledger is damaged: {damage}", fix=f"restore {project.database_url.database}")
+    ledger.database.write(lambda connection: None)
+    episodes, spent = ledger.episodes.ids(), ledger.calls.spending()
+    detail = f"{'SQLite' if ledger.database.is_sqlite else 'PostgreSQL'}; episodes: {len(episodes)}; spent: {spent}"
+    if cap_usd is not None and spent.known_usd >= cap_usd > 0:
+        return Verdict(Status.WARNING, f"{detail}, which reaches the cap", "raise max_cost_usd in roadflow.toml")
+    return Verdict(Status.OK, detail + (f" of {dollars(cap_usd)}" if cap_usd is not None else ""))
+
+
+def _sqlite_damage(connection: Connection) -> str | None:
+    result = str(connection.exec_driver_sql("PRAGMA quick_check(1)").scalar())
+    return None if result == "ok" else result
+
+
+def _pictures(project: Project) -> Verdict:
+    """Every picture is read and hashed: a render trusts a file whose size and date have not changed."""
+    project.pictures.blobs.require_room()
+    owners = _owners(project)
+    faults = {picture: fault for picture in owners if (fault := project.pictures.fault(picture))}
+    if not faults:
+        return Verdict(Status.OK, f"{len(owners)} intact, in {project.pictures.blobs.place('')}", facts={"damaged": []})
+    damaged = [{"picture": each.name, "of": owners[each], "fault": fault} for each, fault in faults.items()]
+    listed = "".join(f"\n{', '.join(owners[each])}: {fault}" for each, fault in faults.items())
+    fix = "restore those files from a backup, or make the pictures again with `roadflow render --retake`"
+    return Verdict(Status.FAILED, f"{len(faults)} of {len(owners)} are damaged:{listed}", fix, {"damaged": damaged}, 1)
+
+
+def _owners(project: Project) -> dict[Picture, list[str]]:
+    """Each picture that the project relies on, with what people call it."""
+    episodes = project.ledger.episodes
+    plans = {episode: revision.plan for episode in episodes.ids() if (revision := episodes.plan(episode))}
+    shots = {
+        f"{episode}/{shot.uid}": (f"{episode}.{shot.label}", shot)
+        for episode, plan in plans.items()
+        for shot in plan.shots
+    }
+    owners: dict[Picture, list[str]] = {}
+    for take in project.ledger.takes.of():
+        name = shots[take.owner][0] if take.owner in shots else take.owner
+        owners.setdefault(take.picture, []).append(f"{name} take {take.number}")
+    own = [(id_, subject.image) for id_, subject in episodes.subjects().items() if subject.image]
+    for name, image in (*own, *((name, extra.image) for name, shot in shots.values() for extra in shot.extras)):
+        picture, file_name = own_picture(image)
+        owners.setdefault(picture, []).append(f"{name} ({file_name})")
+    return owners
+
+
+def _text_call(project: Project) -> Verdict:
+    if _text_model(project) is None:
+        return Verdict(Status.SKIPPED, "the draft director makes no call")
+    return _answered(project.settings.text.model, probe_text(project))
+
+
+def _image_call(project: Project) -> Verdict:
+    if project.image_model.is_sketch:
+        return Verdict(Status.SKIPPED, "the sketch renderer makes no call")
+    return _answered(project.settings.image.model, probe_image(project))
+
+
+def _answered(name: str, probe: TrialCall) -> Verdict:
+    cost = "an unknown cost" if probe.cost_usd is None else dollars(probe.cost_usd)
+    facts: dict[str, object] = {"latency_s": round(probe.latency_s, 3), "cost_usd": probe.cost_usd}
+    return Verdict(Status.OK, f"{name} answered in {probe.latency_s:.1f} s, for {cost}", facts=facts)
+
+
+_CHECKS: dict[str, Callable[[Project], Verdict]] = {
+    "settings": _settings,
+    "text_key": _text_key,
+    "image_key": _image_key,
+    "text_price": _text_price,
+    "image_price": _image_price,
+    "pack": _pack,
+    "ledger": _ledger,
+    "pictures": _pictures,
+}

@@ -1,0 +1,177 @@
+"""What a `render` command covers, and what that would take."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from roadflow.core.errors import InputError
+from roadflow.plan.revision import PlanRevision, Provenance
+from roadflow.plan.targets import Target
+from roadflow.planning.episode_direction import Directions, Forecast, due_scenes, forecast, scene_order
+from roadflow.project import Project
+from roadflow.providers.images import Attachment, ImageRequest
+from roadflow.rules.specs import Kind
+from roadflow.stills.dependencies import inputs_first, to_make
+from roadflow.stills.inventory import FullInventory
+from roadflow.stills.resolved import ResolvedPicture
+from roadflow.stills.snapshot import EpisodeSnapshot, full_target
+
+# For an episode that is not planned yet: one sheet or plate for every few stills.
+SHEETS_PER_STILL = 0.3
+TYPICAL_REFERENCES = 3
+
+
+@dataclass(frozen=True)
+class RenderScope:
+    """The pictures that a command covers, as they stand at one moment."""
+
+    snapshots: Mapping[str, EpisodeSnapshot]
+    resolved_pictures: Sequence[ResolvedPicture]
+    retakes: frozenset[str]
+    unplanned: Mapping[str, set[str]]
+    """Each episode's scenes that were asked for and are left out, as they are yet to be planned."""
+
+    def snapshot_of(self, resolved: ResolvedPicture) -> EpisodeSnapshot:
+        return self.snapshots[resolved.name.partition(".")[0]]
+
+    @cached_property
+    def requests(self) -> list[ImageRequest]:
+        """One for each image call that is needed."""
+        dues = (due for resolved in to_make(self.resolved_pictures) for due in resolved.due if due.answer is None)
+        return list({due.key: due.request for due in dues}.values())
+
+
+class RenderRequest:
+    def __init__(self, project: Project, names: Sequence[str], *, retake: bool = False, sheets: bool = False) -> None:
+        self.project = project
+        self._retake = retake
+        self._sheets = sheets
+        self._targets: dict[str, list[Target]] = {}
+        for target in (full_target(project, name) for name in names):
+            project.require_episode(target.episode)
+            self._targets.setdefault(target.episode, []).append(target)
+
+    @cached_property
+    def directions(self) -> dict[str, Directions]:
+        """For each episode, the scenes to plan if they are due."""
+        return {episode: Directions(scenes=self._scenes(episode)) for episode in self._targets}
+
+    @cached_property
+    def forecasts(self) -> dict[str, Forecast]:
+        return {episode: forecast(self.project, episode, each) for episode, each in self.directions.items()}
+
+    def foreseen(self, since: float) -> RenderScope:
+        """With the plans as directing would leave them, where that can be known without a call."""
+        revisions = []
+        for episode, each in self.forecasts.items():
+            stored = self.project.ledger.episodes.plan(episode)
+            if stored is not None and each.plan is stored.plan:
+                revisions.append(stored)
+            elif each.plan is not None:
+                revisions.append(PlanRevision(episode, 0, each.plan, stored.provenance if stored else Provenance()))
+        unknown = {episode: set(each.scenes) for episode, each in self.forecasts.items() if not each.is_exact}
+        return self._scope(revisions, since, self._retake, unknown)
+
+    def stored(self, since: float) -> RenderScope:
+        """After planning, which may have failed for some scenes."""
+        revisions = filter(None, map(self.project.ledger.episodes.plan, self._targets))
+        due = {episode: set(due_scenes(self.project, episode, each)) for episode, each in self.directions.items()}
+        return self._scope(revisions, since, self._retake, due)
+
+    def outcome(self, before: RenderScope) -> RenderScope:
+        """The same plans, with the store as it now is, and with failed calls showing as failed."""
+        return self._scope((snapshot.revision for snapshot in before.snapshots.values()), 0.0, False, before.unplanned)
+
+    def _scenes(self, episode: str) -> tuple[str, ...] | None:
+        targets = [target for target in self._targets[episode] if target.subject is None]
+        if any(target.first_scene is None for target in targets):
+            return None
+        order = scene_order(self.project, episode) if targets else []
+        return tuple(dict.fromkeys(scene for target in targets for scene in target.scenes(order)))
+
+    def _scope(
+        self, revisions: Iterable[PlanRevision], since: float, retake: bool, unknown: Mapping[str, set[str]]
+    ) -> RenderScope:
+        inventory, revisions = FullInventory(self.project.ledger, self.project.pictures), list(revisions)
+
+        def scoped(retakes: frozenset[str]) -> RenderScope:
+            snapshots = {
+                each.episode: EpisodeSnapshot.of(self.project, each, inventory, since=since, retakes=retakes)
+                for each in revisions
+            }
+            resolved_pictures = {
+                resolved.key: resolved for each in snapshots.values() for resolved in self._resolved(each, unknown)
+            }
+            return RenderScope(snapshots, list(resolved_pictures.values()), retakes, unknown)
+
+        scope = scoped(frozenset())
+        if not retake:
+            return scope
+        # An approved take or a user's own picture is replaced only when it is named by itself.
+        named = {
+            each.name_in(snapshot.plan)
+            for episode, snapshot in scope.snapshots.items()
+            for each in self._targets[episode]
+        }
+        return scoped(
+            frozenset(
+                resolved.owner for resolved in scope.resolved_pictures if not resolved.is_held or resolved.name in named
+            )
+        )
+
+    def _resolved(self, snapshot: EpisodeSnapshot, unknown: Mapping[str, set[str]]) -> list[ResolvedPicture]:
+        unplanned, shots, subjects = unknown.get(snapshot.episode, set()), set[str](), []
+        targets = self._targets[snapshot.episode]
+        order = scene_order(self.project, snapshot.episode) if any(each.first_scene for each in targets) else None
+        for target in targets:
+            if target.subject is not None:
+                subjects.append(snapshot.resolver.subject(target.subject))
+            elif not target.is_a_still_of(unplanned):
+                shots.update(shot.label for shot in target.shots(snapshot.plan, order) if shot.scene not in unplanned)
+        stills = [snapshot.resolver.still(shot) for shot in snapshot.plan.shots if shot.label in shots]
+        if not self._sheets:
+            return [*subjects, *stills]
+        needed = inputs_first(
+            stills, lambda resolved: () if resolved.is_held or _is_doomed(resolved) else resolved.needs
+        )
+        return [*subjects, *(resolved for resolved in needed if resolved.spec.kind is not Kind.STILL)]
+
+
+def _is_doomed(resolved: ResolvedPicture) -> bool:
+    """A sheet that was refused dooms its stills, and is itself listed, so that a retake can reach it."""
+    return bool(resolved.spec.failed_gates) or any(
+        need.spec.kind is Kind.STILL and need.blocking_cause for need in resolved.needs
+    )
+
+
+@dataclass(frozen=True, slots=True)
+class RenderEstimate:
+    image_calls: int
+    text_calls: int
+    cost_usd: float | None
+    is_exact: bool
+    """Whether `image_calls` is. The cost is always an estimate."""
+
+
+def estimate(project: Project, scope: RenderScope, forecasts: Iterable[Forecast] = ()) -> RenderEstimate:
+    unknown = [each for each in forecasts if not each.is_exact]
+    guessed = round(sum(each.stills for each in unknown) * (1 + SHEETS_PER_STILL))
+    requests = [*scope.requests, *[typical_request(project)] * guessed]
+    costs = [*(project.image_model.quote(each).estimate_usd for each in requests), *(each.cost_usd for each in unknown)]
+    cost_usd = None if None in costs else round(sum(filter(None, costs), 0.0), 6)
+    return RenderEstimate(len(requests), sum(each.text_calls for each in unknown), cost_usd, not unknown)
+
+
+def typical_request(project: Project) -> ImageRequest:
+    model, ratio = project.image_model, project.settings.image.aspect_ratio
+    return ImageRequest(model.name, model.options, ratio, "x" * 2000, (Attachment("", ""),) * TYPICAL_REFERENCES)
+
+
+def require_holdable_caps(project: Project, max_cost_usd: float | None, estimated: RenderEstimate) -> None:
+    if estimated.cost_usd is None and (max_cost_usd is not None or project.settings.max_cost_usd is not None):
+        image_is_known = project.image_model.quote(typical_request(project)).ceiling_usd is not None
+        model = project.settings.text.model if image_is_known else project.settings.image.model
+        raise InputError(
+            f"the price of {model} is unknown, so a cost cap cannot be held",
+            fix=f'give its prices under [models."{model}"] in roadflow.toml, or run without a cap',
+        )

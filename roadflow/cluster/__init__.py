@@ -1,1 +1,0 @@
-"""Several machines: what a worker is told and must have, and the move to shared servers. No Dagster here."""

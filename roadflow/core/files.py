@@ -1,0 +1,45 @@
+"""Writing files so that a reader, or a crash, never meets half of one."""
+
+import json
+import os
+import re
+import uuid
+from pathlib import Path
+
+from roadflow.core.errors import StorageError
+from roadflow.core.hashing import digest
+
+_UNPORTABLE = re.compile(r"[^\w-]+")
+
+
+def write_bytes(path: Path, data: bytes, *, durable: bool = False) -> None:
+    """With `durable`, the bytes are on the disk before the name is: for what cannot be made again for free."""
+    partial = path.with_name(f".{uuid.uuid4().hex}.partial")
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            with partial.open("wb") as file:
+                file.write(data)
+                if durable:
+                    file.flush()
+                    os.fsync(file.fileno())
+            partial.replace(path)
+        finally:
+            partial.unlink(missing_ok=True)
+    except OSError as error:
+        raise StorageError(
+            f"{path} cannot be written: {error.strerror}", fix="check the free space and permissions, and run it again"
+        ) from error
+
+
+def write_text(path: Path, text: str) -> None:
+    write_bytes(path, text.encode("utf-8"))
+
+
+def write_json(path: Path, document: object) -> None:
+    write_text(path, json.dumps(document, ensure_ascii=False, indent=2) + "\n")
+
+
+def portable_name(text: str) -> str:
+    """One path component for any text. Texts that differ, if only in letter case, get different names."""
+    return f"{_UNPORTABLE.sub('-', text)[:40].strip('-')}-{digest(text)[:6]}"

@@ -1,0 +1,174 @@
+"""A project's settings: `roadflow.toml`, overridden by the environment. Keys are kept apart, in `Keys`."""
+
+import os
+import re
+import tomllib
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+from dotenv import dotenv_values
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError
+from pydantic_settings import BaseSettings, PydanticBaseSettingsSource, SettingsConfigDict, SettingsError
+
+from roadflow.core.errors import InputError
+
+_PREFIX = "ROADFLOW_"
+SETTINGS_FILE = "roadflow.toml"
+KEY_NAMES = ("GEMINI_API_KEY", "OPENAI_API_KEY", "ANTHROPIC_API_KEY", "COMPATIBLE_API_KEY")
+
+
+def _spelled(pattern: str, expected: str) -> AfterValidator:
+    def check(value: str) -> str:
+        if not re.fullmatch(pattern, value):
+            raise ValueError(f"should be {expected}")
+        return value
+
+    return AfterValidator(check)
+
+
+Count = Annotated[int, Field(ge=1)]
+Seconds = Annotated[float, Field(gt=0, allow_inf_nan=False)]
+Dollars = Annotated[float, Field(ge=0, allow_inf_nan=False)]
+HttpUrl = Annotated[str, _spelled(r"https?://\S+", "an address that starts with http:// or https://")]
+
+
+class _Section(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+
+class TextSettings(_Section):
+    model: Annotated[
+        str,
+        _spelled(
+            r"draft|(google|openai|anthropic|compatible):\S+",
+            "draft, google:ID, openai:ID, anthropic:ID or compatible:ID",
+        ),
+    ] = "draft"
+    base_url: HttpUrl | None = None
+    concurrency: Count = 4
+    timeout_s: Seconds = 600
+
+
+class ImageSettings(_Section):
+    model: Annotated[
+        str, _spelled(r"sketch|(google|openai):\S+|comfyui:.+", "sketch, google:ID, openai:ID or comfyui:WORKFLOW.json")
+    ] = "sketch"
+    base_url: HttpUrl | None = None
+    concurrency: Count = 8
+    timeout_s: Seconds = 300
+    max_references: Annotated[int, Field(ge=0)] | None = None
+    aspect_ratio: Annotated[
+        str, _spelled(r"[1-9]\d?(\.\d+)?:[1-9]\d?(\.\d+)?", "width:height, such as 16:9 or 2.39:1")
+    ] = "16:9"
+    size: str | None = None
+    quality: str | None = None
+
+
+class PromptSettings(_Section):
+    # `init` writes the newest pack into the file. This default never moves, so that an upgrade changes no request.
+    pack: str = "v1"
+    overrides: str | None = None
+
+
+class CanarySettings(_Section):
+    webhook_url: HttpUrl | None = Field(default=None, repr=False)
+
+
+class Settings(BaseSettings):
+    model_config = SettingsConfigDict(
+        frozen=True, extra="forbid", env_prefix=_PREFIX, env_nested_delimiter="__", env_ignore_empty=True
+    )
+
+    text: TextSettings = TextSettings()
+    image: ImageSettings = ImageSettings()
+    prompts: PromptSettings = PromptSettings()
+    canary: CanarySettings = CanarySettings()
+    models: dict[str, dict[str, Any]] = Field(default_factory=dict)
+    """Overrides of the model catalogue, by `provider:id`."""
+    language: Literal["auto", "en", "ko"] = "auto"
+    max_cost_usd: Dollars | None = None
+    database_url: str | None = Field(default=None, repr=False)
+    storage_url: str | None = Field(default=None, repr=False)
+    broker_url: str | None = Field(default=None, repr=False)
+
+    @classmethod
+    def settings_customise_sources(
+        cls,
+        settings_cls: type[BaseSettings],
+        init_settings: PydanticBaseSettingsSource,
+        env_settings: PydanticBaseSettingsSource,
+        dotenv_settings: PydanticBaseSettingsSource,
+        file_secret_settings: PydanticBaseSettingsSource,
+    ) -> tuple[PydanticBaseSettingsSource, ...]:
+        return env_settings, init_settings
+
+
+def load_settings(root: Path) -> Settings:
+    path = root / SETTINGS_FILE
+    try:
+        values = tomllib.loads(path.read_text(encoding="utf-8-sig"))
+        # pydantic-settings would take such a name as an option of its own.
+        if private := [name for name in values if name[:1] == "_"]:
+            raise InputError(f"bad settings: {private[0]} is not a setting", fix=f"remove it from {path}")
+        return Settings(**values)
+    except (tomllib.TOMLDecodeError, UnicodeDecodeError, OSError) as error:
+        raise InputError(f"{path} cannot be read: {error}", fix="correct it, and save it as UTF-8 TOML") from error
+    except SettingsError as error:
+        raise InputError(f"a ROADFLOW_ variable cannot be read: {error}", fix="correct or unset it") from error
+    except ValidationError as error:
+        # Values are left out, and the cause is cut: someone may have put a key in the file.
+        problems = "; ".join(_problem(item["loc"], item["type"], item["msg"]) for item in error.errors())
+        raise InputError(
+            f"bad settings: {problems}",
+            fix=f"correct {path} or the ROADFLOW_ variable that overrides it. Keys go in .env or the environment",
+        ) from None
+
+
+def _problem(place: tuple[int | str, ...], kind: str, message: str) -> str:
+    name = ".".join(map(str, place))
+    return (
+        f"{name} is not a setting" if kind == "extra_forbidden" else f"{name}: {message.removeprefix('Value error, ')}"
+    )
+
+
+class Keys:
+    """Providers' keys, from the environment or else the project's `.env`. They have no readable `repr`."""
+
+    def __init__(self, values: Mapping[str, str]) -> None:
+        self._values = dict(values)
+
+    @classmethod
+    def load(cls, root: Path) -> "Keys":
+        try:
+            in_file = dotenv_values(root / ".env", encoding="utf-8-sig", interpolate=False)
+        except (UnicodeDecodeError, OSError):
+            raise InputError(f"{root / '.env'} cannot be read", fix="save it as UTF-8, one NAME=value a line") from None
+        # Passing over a cost cap or a database's address in silence would cost money.
+        if unread := [name for name, value in in_file.items() if value and _is_an_unread_setting(name)]:
+            raise InputError(
+                f"{unread[0]} is in {root / '.env'}, from which only keys are read",
+                fix=f"move that setting to {SETTINGS_FILE}, or export it",
+            )
+        return cls({name: key.strip() for name in KEY_NAMES if (key := os.environ.get(name) or in_file.get(name))})
+
+    def get(self, name: str) -> str | None:
+        return self._values.get(name)
+
+    def require(self, name: str) -> str:
+        if not (key := self.get(name)):
+            raise InputError(f"{name} is not set", fix=f"put {name}=... in the project's .env, or in the environment")
+        if not (key.isascii() and key.isprintable()):
+            raise InputError(f"{name} holds characters that no key has", fix="copy the key again")
+        return key
+
+    def redact(self, text: str) -> str:
+        """Providers quote a bad key back in their errors."""
+        for key in self._values.values():
+            text = text.replace(key, "[key]") if key else text
+        return text
+
+
+def _is_an_unread_setting(variable: str) -> bool:
+    names = {f"{_PREFIX}{name.upper()}" for name in Settings.model_fields}
+    return variable.upper().partition("__")[0] in names and not os.environ.get(variable)

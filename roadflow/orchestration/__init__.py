@@ -1,0 +1,1 @@
+"""All that knows of Dagster or of processes."""

@@ -1,0 +1,154 @@
+"""Moves a project to a shared database, a shared picture store, or both. The source is only read.
+
+The pictures go first, the ledger and Dagster's history in one transaction, and the settings last. Until then the
+project stays where it was, so a move that is interrupted is simply run again.
+"""
+
+from contextlib import AbstractContextManager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import tomlkit
+from filelock import FileLock, Timeout
+from sqlalchemy import Connection
+
+from roadflow.core.errors import InputError, RoadflowError
+from roadflow.core.files import write_text
+from roadflow.core.settings import SETTINGS_FILE
+from roadflow.orchestration.cluster.picture_copy import CopiedPictures, Progress, copy_pictures, require_free_blob_store
+from roadflow.project import STATE_FOLDER, Project
+from roadflow.store import ledger_copy as copying
+from roadflow.store.database import normalised_url, without_password
+from roadflow.store.facts import PROJECT_ID
+from roadflow.store.pictures import BlobStore, open_blob_store
+
+_BUSY_FIX = "let it finish, stop `roadflow ui` and the workers, and move again; a killed command counts for 15 s"
+
+
+@dataclass(frozen=True)
+class Moved:
+    settings: dict[str, str]
+    """As they were written, with no password."""
+    pictures: CopiedPictures | None
+    rows: int | None
+    runs: int = 0
+
+
+def move(project: Project, database_url: str | None, storage_url: str | None, progress: Progress) -> Moved:
+    written = _settings_for(database_url, storage_url)
+    target = _with(project, database_url=database_url, storage_url=storage_url)
+    with _without_ui(project):
+        moved = _copy(_source(project, target, written), target, written, progress)
+        _write_settings(project, written)
+    return moved
+
+
+def _without_ui(project: Project) -> AbstractContextManager[object]:
+    """A UI that ran on would keep writing its history to the old place."""
+    project.state.mkdir(exist_ok=True)
+    try:
+        return FileLock(project.state / "ui.lock").acquire(blocking=False)
+    except Timeout:
+        raise InputError("this project's UI, or another move, is running", fix="stop it, and move again") from None
+
+
+def _copy(source: Project, target: Project, written: dict[str, str], progress: Progress) -> Moved:
+    moves_ledger = _ledger_place(source) != _ledger_place(target)
+    if source.ledger.database.read(copying.is_busy):
+        raise InputError("the project has calls in flight, or another command is at work on it", _BUSY_FIX)
+    project_id, before = source.ledger.facts.project_id(), source.ledger.database.read(copying.work_digest)
+    if moves_ledger:
+        target.ledger.database.read(lambda connection: copying.require_replaceable(connection, project_id))
+    pictures = None
+    if _blob_store_place(source) != _blob_store_place(target):
+        require_free_blob_store(source.pictures.blobs, target.pictures.blobs, project_id)
+        pictures = copy_pictures(source.pictures.blobs, target.pictures.blobs, project_id, progress)
+    rows, runs = _copy_database(source, target, project_id) if moves_ledger else (None, 0)
+    if source.ledger.database.read(copying.work_digest) != before:
+        raise RoadflowError("another command changed the project while it was copied, so it has not moved", _BUSY_FIX)
+    if pictures is not None:
+        stamps = target.pictures.blobs.stamps()
+        target.pictures.note({name: stamps[name] for name in pictures.sound})
+    return Moved(written, pictures, rows, runs)
+
+
+def _settings_for(database_url: str | None, storage_url: str | None) -> dict[str, str]:
+    settings = {"storage_url": storage_url} if storage_url else {}
+    if database_url:
+        url = normalised_url(database_url)
+        if url.get_backend_name() != "postgresql":
+            raise InputError("a ledger can be moved only to PostgreSQL", fix="write postgresql://USER@HOST/DATABASE")
+        settings["database_url"] = without_password(url)
+    if storage_url and "://" in storage_url and "@" in storage_url:
+        raise InputError("the storage URL holds credentials", fix="put them in the environment, as AWS_ACCESS_KEY_ID")
+    if not settings:
+        raise InputError("there is nowhere to move to", fix="give --database-url, --storage-url or both")
+    return settings
+
+
+def _with(project: Project, **urls: str | None) -> Project:
+    """An empty URL is the default place, and `None` leaves the setting. No run is launched, so there is no broker."""
+    update: dict[str, Any] = {name: url for name, url in urls.items() if url is not None}
+    return Project(project.root, project.settings.model_copy(update=update | {"broker_url": None}), project.keys)
+
+
+def _source(project: Project, target: Project, written: dict[str, str]) -> Project:
+    """People set the new URLs first and move afterwards. Their work is then still in the project's folder."""
+    local = _with(project, database_url="", storage_url="")
+    urls: dict[str, str | None] = {}
+    if "database_url" in written and _ledger_place(project) == _ledger_place(target):
+        urls["database_url"] = "" if _is_behind(target, local) else target.settings.database_url
+    if "storage_url" in written and _blob_store_place(project) == _blob_store_place(target):
+        urls["storage_url"] = "" if _lacks(target.pictures.blobs, local) else None
+    return _with(project, **urls)
+
+
+def _is_behind(target: Project, local: Project) -> bool:
+    if not Path(local.database_url.database or "").is_file() or local.ledger.database.read(copying.is_empty):
+        return False
+    is_ours = target.ledger.facts.get(PROJECT_ID) == local.ledger.facts.project_id()
+    return not is_ours or target.ledger.database.read(copying.is_empty)
+
+
+def _lacks(blobs: BlobStore, local: Project) -> bool:
+    return bool(_blobs(local).stamps().keys() - blobs.stamps().keys())
+
+
+def _ledger_place(project: Project) -> tuple[object, ...]:
+    url = project.database_url
+    return url.host or url.query.get("host"), url.port or 5432, url.database
+
+
+def _blobs(project: Project) -> BlobStore:
+    """Without opening the project's ledger, whose password may be only in the command's argument."""
+    return open_blob_store(project.root, project.settings.storage_url or f"{STATE_FOLDER}/pictures")
+
+
+def _blob_store_place(project: Project) -> str:
+    return _blobs(project).place("")
+
+
+def _copy_database(source: Project, target: Project, project_id: str) -> tuple[int, int]:
+    from roadflow.orchestration.instance import open_instance
+    from roadflow.orchestration.internals.history_copy import copy_history
+    from roadflow.orchestration.internals.postgres import create_tables
+    from roadflow.orchestration.runs import close_abandoned_runs
+
+    create_tables(target.ledger)
+    with open_instance(source) as instance:
+        close_abandoned_runs(instance)
+
+        def copy(into: Connection) -> int:
+            rows = source.ledger.database.read(lambda out_of: copying.copy_ledger(out_of, into, project_id))
+            copy_history(instance, into)
+            return rows
+
+        return target.ledger.database.write(copy), instance.get_runs_count()
+
+
+def _write_settings(project: Project, settings: dict[str, str]) -> None:
+    path = project.root / SETTINGS_FILE
+    document = tomlkit.parse(path.read_text(encoding="utf-8-sig"))
+    document.update(settings)
+    write_text(path, tomlkit.dumps(document))

@@ -1,0 +1,74 @@
+"""Keeps Dagster's partition keys equal to the project's plans."""
+
+from enum import StrEnum
+
+import dagster as dg
+from dagster._core.storage.event_log.schema import AssetCheckExecutionsTable, DynamicPartitionsTable
+from dagster._core.storage.event_log.sql_event_log import SqlEventLogStorage
+
+from roadflow.plan.ids import still_key
+from roadflow.plan.vocabulary import EntityKind
+from roadflow.project import Project
+from roadflow.rules.gates.names import Step
+
+PARTITION_TAG = "dagster/partition"
+
+
+class PartitionSet(StrEnum):
+    EPISODES = "episodes"
+    STILLS = "stills"
+    LOCATIONS = "locations"
+
+
+def sync_partitions(project: Project, instance: dg.DagsterInstance) -> None:
+    """Stills list in story order, and those that a plan has dropped leave. No picture is touched."""
+    with project.ledger.leases.hold("partitions"):
+        episodes = project.ledger.episodes.ids()
+        plans = {each: revision.plan for each in episodes if (revision := project.ledger.episodes.plan(each))}
+        uids = {still_key(each, shot.label): shot.uid for each, plan in plans.items() for shot in plan.shots}
+        locations = [
+            still_key(each, entity.id)
+            for each, plan in plans.items()
+            for entity in plan.entities
+            if entity.kind is EntityKind.LOCATION
+        ]
+        passed = [
+            key for key, showing in project.ledger.shown.all().items() if uids.get(key, showing.uid) != showing.uid
+        ]
+        if not instance.get_dynamic_partitions(PartitionSet.EPISODES.value):
+            project.ledger.shown.forget(project.ledger.shown.all())  # A new instance shows nothing yet.
+        elif passed:
+            _wipe_history(instance, passed)
+            project.ledger.shown.forget(passed)
+        for name, keys in zip(PartitionSet, (episodes, list(uids), locations), strict=True):
+            _set_keys(instance, name, keys)
+
+
+def _set_keys(instance: dg.DagsterInstance, name: PartitionSet, keys: list[str]) -> None:
+    """Dagster lists keys as they were added, and cannot reorder them. In one transaction, no run misses its key."""
+    if list(instance.get_dynamic_partitions(name.value)) == keys:
+        return
+    table = DynamicPartitionsTable
+    with _storage(instance).index_transaction() as connection:
+        connection.execute(table.delete().where(table.c.partitions_def_name == name.value))
+        if keys:
+            connection.execute(table.insert(), [{"partitions_def_name": name.value, "partition": key} for key in keys])
+
+
+def _wipe_history(instance: dg.DagsterInstance, keys: list[str]) -> None:
+    """A key that has passed to another shot must not show the first one's picture and checks."""
+    for key in keys:
+        for run in instance.get_runs(dg.RunsFilter(tags={PARTITION_TAG: key})):
+            if run.is_finished:
+                instance.delete_run(run.run_id)
+    checks, assets = AssetCheckExecutionsTable, [dg.AssetKey(step.value) for step in Step]
+    ours = checks.c.asset_key.in_([asset.to_string() for asset in assets])
+    with _storage(instance).index_transaction() as connection:  # Deleting a run leaves its checks' results.
+        for key in keys:
+            connection.execute(checks.delete().where(ours, checks.c.partition == key))
+    instance.wipe_asset_cached_status(assets)
+
+
+def _storage(instance: dg.DagsterInstance) -> SqlEventLogStorage:
+    assert isinstance(instance.event_log_storage, SqlEventLogStorage)
+    return instance.event_log_storage

@@ -1,0 +1,63 @@
+"""What a UI needs for itself alone: a port, and the project. Two daemons would launch every run twice."""
+
+import errno
+import os
+import socket
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext, suppress
+
+from filelock import FileLock, Timeout
+
+from roadflow.core.errors import InputError
+from roadflow.core.files import write_text
+from roadflow.project import Project
+from roadflow.store.heartbeat import DEAD_AFTER_S
+
+HOST = "127.0.0.1"
+
+
+def free_port(wanted: int) -> int:
+    """That very port, or with 0 any that is free."""
+    with socket.socket() as probe:
+        if os.name == "posix":  # As the webserver binds, so that a UI that has just stopped does not count.
+            probe.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+        try:
+            probe.bind((HOST, wanted))
+        except OSError as error:
+            why = "is already in use" if error.errno == errno.EADDRINUSE else f"cannot be used: {error.strerror}"
+            raise InputError(f"port {wanted} {why}", "name another with --port, or --port 0 for any") from error
+        return int(probe.getsockname()[1])
+
+
+@contextmanager
+def sole_ui(project: Project, port: int) -> Iterator[int]:
+    """Claims the project and then the port, so that a second UI hears of the first and not of its port."""
+    note = project.state / "ui-address.txt"
+    project.state.mkdir(exist_ok=True)
+    try:
+        lock = FileLock(project.state / "ui.lock").acquire(blocking=False)
+    except Timeout:
+        place = ""
+        with suppress(OSError):
+            place = f" at {note.read_text(encoding='utf-8')}"
+        raise InputError(f"this project's UI is already running{place}", "use that one, or stop it first") from None
+    with lock:
+        port = free_port(port)
+        write_text(note, f"http://{HOST}:{port}")
+        with nullcontext() if project.ledger.database.is_sqlite else _across_machines(project):
+            yield port
+
+
+@contextmanager
+def _across_machines(project: Project) -> Iterator[None]:
+    """The lease of a UI that was killed runs out meanwhile. That of a living one does not."""
+    deadline = time.monotonic() + DEAD_AFTER_S + 1
+
+    def pause(seconds: float) -> None:
+        if time.monotonic() > deadline:
+            raise InputError("another UI is running on this project's database", "use that one, or stop it first")
+        time.sleep(seconds)
+
+    with project.ledger.leases.hold("ui", pause):
+        yield

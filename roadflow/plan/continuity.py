@@ -1,0 +1,293 @@
+"""What a script supervisor would query, from the plan's fields alone. A warning never blocks a still."""
+
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from enum import StrEnum
+from itertools import chain, combinations
+
+from roadflow.core.findings import Finding
+from roadflow.plan.model import CastMember, Plan, Shot
+from roadflow.plan.screenplay import ElementKind, Scene, Screenplay
+from roadflow.plan.vocabulary import Angle, Direction, Position, Presence
+
+
+class WarningKind(StrEnum):
+    OUTFIT_CHANGE = "outfit_change"
+    STATE_VANISHES = "state_vanishes"
+    SIDE_SWAP = "side_swap"
+    EYELINE = "eyeline"
+    PROP_MISSING = "prop_missing"
+    LINES_UNCOVERED = "lines_uncovered"
+
+
+@dataclass(frozen=True, slots=True)
+class ContinuityWarning:
+    kind: WarningKind
+    finding: Finding
+
+
+_Found = Iterator[tuple[Shot, WarningKind, Finding]]
+_ACROSS = {Position.LEFT: -1, Position.CENTER: 0, Position.RIGHT: 1}
+_HEADING = {Direction.LEFT: -1, Direction.RIGHT: 1}
+_QUOTE_CHARS = 60
+
+
+def continuity_warnings(plan: Plan, screenplay: Screenplay | None) -> dict[str, tuple[ContinuityWarning, ...]]:
+    """By shot label, in story order, for the shots that have any. Uncovered lines need the screenplay."""
+    found = [_vanished_states(plan)]
+    scripted = {scene.key: scene for scene in screenplay.scenes} if screenplay else {}
+    for key, shots in plan.shots_by_scene.items():
+        found.append(_outfit_changes(plan, shots))
+        for in_one_place in _by_location(shots):
+            found += [rule(plan, in_one_place) for rule in (_side_swaps, _missed_eyelines, _missing_props)]
+        if key in scripted:
+            found.append(_uncovered_lines(scripted[key], shots))
+    warnings = defaultdict(list)
+    for shot, kind, finding in chain.from_iterable(found):
+        warnings[shot.label].append(ContinuityWarning(kind, finding))
+    return {label: tuple(warnings[label]) for label in plan.shot_by_label if label in warnings}
+
+
+def _by_location(shots: list[Shot]) -> list[list[Shot]]:
+    """The two ends of an intercut call each have their own geography."""
+    places = defaultdict(list)
+    for shot in shots:
+        places[shot.location].append(shot)
+    return list(places.values())
+
+
+def _name(plan: Plan, entity_id: str) -> str:
+    entity = plan.entity_by_id.get(entity_id)
+    return f"{entity.name} ({entity_id})" if entity else entity_id
+
+
+def _present(shot: Shot) -> list[CastMember]:
+    """Someone in a photograph or off camera says nothing about how they look now."""
+    return [member for member in shot.cast if member.presence in (Presence.IN_FRAME, Presence.BACKGROUND)]
+
+
+def _is_readable(shot: Shot, member: CastMember) -> bool:
+    """Whether an outfit or state that is left out would be missed in the picture."""
+    return member.presence is Presence.IN_FRAME and not shot.focus.exempts_cast
+
+
+def _outfit_changes(plan: Plan, shots: list[Shot]) -> _Found:
+    worn: dict[str, list[tuple[str | None, Shot]]] = defaultdict(list)
+    for shot in shots:
+        for member in _present(shot):
+            if member.outfit or (_is_readable(shot, member) and not shot.framing.is_close):
+                worn[member.id].append((member.outfit, shot))
+    for character, history in worn.items():
+        is_change = False
+        for index, (outfit, shot) in enumerate(history[1:], 1):
+            before, earlier = history[index - 1]
+            # One wrong shot is one mistake: going back afterwards is not another.
+            is_change = outfit != before and not (is_change and outfit == history[index - 2][0])
+            if is_change:
+                now, then = (_name(plan, each) if each else "no outfit" for each in (outfit, before))
+                problem = f"{_name(plan, character)} has {now} here, but {then} in {earlier.label}"
+                fix = "give both shots the same outfit, unless the scene shows the change"
+                yield shot, WarningKind.OUTFIT_CHANGE, Finding(problem, fix, then, now)
+
+
+def _vanished_states(plan: Plan) -> _Found:
+    states: dict[str, tuple[str, Shot]] = {}
+    last_day: str | None = None
+    last_scene: str | None = None
+    for key, shots in plan.shots_by_scene.items():
+        entry = plan.scene_by_key.get(key)
+        day = str(entry.story_day) if entry and entry.story_day not in (None, "") else None
+        # Nobody dries off between one scene and the very next of the same story day.
+        states = {who: seen for who, seen in states.items() if day and day == last_day and seen[1].scene == last_scene}
+        last_day, last_scene = day, key
+        for shot, member in ((each, member) for each in shots for member in _present(each)):
+            if member.state:
+                states[member.id] = member.state, shot
+            elif member.id in states and _is_readable(shot, member):
+                state, earlier = states.pop(member.id)
+                problem = f"{_name(plan, member.id)} has the state “{state}” in {earlier.label}, and none here"
+                fix = "give them that state here too, unless the story has ended it"
+                yield shot, WarningKind.STATE_VANISHES, Finding(problem, fix, state, "no state")
+
+
+def _staged(shot: Shot) -> list[CastMember]:
+    """An insert or a view from above has no screen direction to keep."""
+    return [] if shot.angle is Angle.OVERHEAD else list(shot.required_cast)
+
+
+@dataclass(frozen=True, slots=True)
+class _Sides:
+    """Two people as they were last seen together."""
+
+    left: CastMember
+    right: CastMember
+    shot: Shot
+    index: int
+
+
+def _side_swaps(plan: Plan, shots: list[Shot]) -> _Found:
+    sides: dict[frozenset[str], _Sides] = {}
+    slipped_from: dict[frozenset[str], str] = {}
+    moved: dict[tuple[str, Direction], int] = {}
+    for index, (shot, placed) in enumerate(_placings(shots)):
+        moved |= {(member.id, member.moving): index for member in _present(shot) if member.moving}
+        swapped = []
+        for now in _pairs(placed, shot, index):
+            pair = frozenset((now.left.id, now.right.id))
+            before, sides[pair] = sides.get(pair), now
+            is_put_right = slipped_from.pop(pair, None) == now.left.id
+            if before and before.left.id != now.left.id and not (is_put_right or _is_explained(before, now, moved)):
+                slipped_from[pair] = before.left.id
+                swapped.append(before)
+        if swapped:
+            yield shot, WarningKind.SIDE_SWAP, _swap_finding(plan, swapped)
+
+
+def _placings(shots: list[Shot]) -> Iterator[tuple[Shot, list[CastMember]]]:
+    """Who stands where in each shot. In a scene of two, a single is read together with the other's last place.
+
+    With three, a person is rightly on the left for one partner and on the right for the other.
+    """
+    is_two_hander = len({member.id for shot in shots for member in shot.required_cast}) == 2
+    latest: dict[str, CastMember] = {}
+    for shot in shots:
+        placed = [member for member in _staged(shot) if member.position]
+        latest |= {member.id: member for member in placed}
+        is_reverse = is_two_hander and len(placed) == 1
+        on_opposite_sides = is_reverse and {each.position for each in latest.values()} == {
+            Position.LEFT,
+            Position.RIGHT,
+        }
+        yield shot, list(latest.values()) if on_opposite_sides else placed
+
+
+def _pairs(placed: list[CastMember], shot: Shot, index: int) -> Iterator[_Sides]:
+    for left, right in combinations(sorted(placed, key=_across), 2):
+        if left.position is not right.position:
+            yield _Sides(left, right, shot, index)
+
+
+def _across(member: CastMember) -> int:
+    return _ACROSS[member.position or Position.CENTER]
+
+
+def _is_explained(before: _Sides, now: _Sides, moved: dict[tuple[str, Direction], int]) -> bool:
+    """One of them was seen to cross, or the camera has plainly gone round behind both."""
+    crossings = [(before.left.id, Direction.RIGHT), (before.right.id, Direction.LEFT)]
+    crossings += [(each.id, way) for each in (now.left, now.right) for way in (Direction.CAMERA, Direction.AWAY)]
+    views = {(each.left.facing, each.right.facing) for each in (before, now)}
+    is_turned_round = views == {(Direction.CAMERA, Direction.CAMERA), (Direction.AWAY, Direction.AWAY)}
+    return is_turned_round or any(moved.get(crossing, -1) >= before.index for crossing in crossings)
+
+
+def _swap_finding(plan: Plan, swapped: list[_Sides]) -> Finding:
+    first = swapped[0]
+    left, right = _name(plan, first.left.id), _name(plan, first.right.id)
+    others = ", and others in this shot have too" if len(swapped) > 1 else ""
+    return Finding(
+        f"{left} and {right} have swapped sides of the frame since {first.shot.label}{others}",
+        fix="swap their positions back, or set `moving` on the one who crosses",
+        required=f"{left} left of {right}",
+        found=f"{right} left of {left}",
+    )
+
+
+def _missed_eyelines(plan: Plan, shots: list[Shot]) -> _Found:
+    looks: dict[str, dict[str, tuple[Direction, Shot]]] = defaultdict(dict)
+    for shot in shots:
+        staged = {member.id: member for member in _staged(shot)}
+        # A move changes where everybody must look to see that person.
+        for mover in (member.id for member in _present(shot) if member.moving):
+            looks.pop(mover, None)
+            for targets in looks.values():
+                targets.pop(mover, None)
+        for member in staged.values():
+            target, facing = member.gaze_target, member.facing
+            if target is None or target == member.id or facing not in _HEADING or member.moving:
+                continue
+            if (other := staged.get(target)) and other.moving:
+                continue
+            if other and (offset := _offset(member, other)):
+                looks[target].pop(member.id, None)
+                clash = f"who is further {_opposite(facing)} in the frame" if offset * _HEADING[facing] < 0 else None
+            else:
+                answer, where = looks[target].get(member.id, (None, shot))
+                clash = f"who also faces {facing} to look back in {where.label}" if answer is facing else None
+            if clash:
+                problem = f"{_name(plan, member.id)} faces {facing} to look at {_name(plan, target)}, {clash}"
+                fix = f"make them face {_opposite(facing)}, or correct the other's staging"
+                yield (
+                    shot,
+                    WarningKind.EYELINE,
+                    Finding(problem, fix, f"facing {_opposite(facing)}", f"facing {facing}"),
+                )
+            else:
+                looks[member.id][target] = facing, shot
+
+
+def _offset(member: CastMember, other: CastMember) -> int:
+    """How far to the right `other` is, or 0 if the plan does not say."""
+    return _across(other) - _across(member) if member.position and other.position else 0
+
+
+def _opposite(facing: Direction) -> Direction:
+    return Direction.LEFT if facing is Direction.RIGHT else Direction.RIGHT
+
+
+def _missing_props(plan: Plan, shots: list[Shot]) -> _Found:
+    """Close-ups and inserts leave most of a room out, so only the wider shots are compared."""
+    wider = [shot for shot in shots if not shot.framing.is_close and not shot.focus.exempts_cast]
+    last_seen: dict[str, tuple[int, bool]] = {}
+    for index, shot in enumerate(wider):
+        for prop in shot.props:
+            before, was_required = last_seen.get(prop.id, (index, False))
+            last_seen[prop.id] = index, prop.reference_required
+            for between in wider[before + 1 : index] if was_required or prop.reference_required else ():
+                name = _name(plan, prop.id)
+                problem = f"{name} is in {wider[before].label} and {shot.label}, but not in this shot between them"
+                fix = "add it to this shot's props, unless it is out of frame"
+                yield between, WarningKind.PROP_MISSING, Finding(problem, fix, name, "not among the props")
+
+
+def _uncovered_lines(scene: Scene, shots: list[Shot]) -> _Found:
+    spans = sorted(((min(shot.lines), max(shot.lines), shot) for shot in shots if shot.lines), key=lambda span: span[0])
+    if not spans:
+        return
+    starts = [first for first, _, _ in spans]
+    # For each span, the one among it and those before it that reaches furthest.
+    furthest = [spans[0]]
+    for span in spans[1:]:
+        furthest.append(span if span[1] >= furthest[-1][1] else furthest[-1])
+    gaps: dict[int, list[tuple[int, str]]] = defaultdict(list)
+    for line, text in _story_lines(scene):
+        begun = bisect_left(starts, line + 1)
+        if begun == 0 or furthest[begun - 1][1] < line:
+            gaps[begun].append((line, text))
+    for begun, lines in gaps.items():
+        (first, text), last = lines[0], lines[-1][0]
+        before = [(first - end, shot) for _, end, shot in furthest[max(begun - 1, 0) : begun]]
+        after = [(start - last, shot) for start, _, shot in spans[begun : begun + 1]]
+        _, nearest = min(before + after, key=lambda option: option[0])
+        yield nearest, WarningKind.LINES_UNCOVERED, _gap_finding(first, last, text)
+
+
+def _story_lines(scene: Scene) -> Iterator[tuple[int, str]]:
+    for element in scene.elements:
+        if element.kind is not ElementKind.TRANSITION:
+            # A shot that cites a speech need not cite the cue above it.
+            has_cue = element.kind is ElementKind.DIALOGUE and element.last_line > element.first_line
+            yield from ((line, element.text) for line in range(element.first_line + has_cue, element.last_line + 1))
+
+
+def _gap_finding(first: int, last: int, text: str) -> Finding:
+    lines = f"line {first}" if first == last else f"lines {first} to {last}"
+    quote = " ".join(text.split())
+    quote = quote if len(quote) <= _QUOTE_CHARS else f"{quote[:_QUOTE_CHARS]}…"
+    return Finding(
+        f"no shot covers script {lines} (“{quote}”)",
+        fix="add a shot there, or widen this shot's `lines`",
+        required=f"a shot for {lines}",
+        found="none",
+    )

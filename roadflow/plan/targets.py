@@ -1,0 +1,99 @@
+"""What a command is aimed at: an episode, a scene, a range of scenes, a still, or a sheet or plate."""
+
+import re
+import unicodedata
+from collections.abc import Container, Sequence
+from dataclasses import dataclass
+from difflib import get_close_matches
+
+from roadflow.core.errors import InputError
+from roadflow.plan.ids import ENTITY_ID, LOOK_ID, PLATE_ID, SCENE_KEY, checked_episode_id, shot_label, still_key
+from roadflow.plan.model import Plan, Shot
+from roadflow.plan.scene_keys import spelt_as_key
+
+_SCENES = re.compile(
+    rf"S(?P<first>{SCENE_KEY.pattern})(?:\.\.S?(?P<last>{SCENE_KEY.pattern})|_Shot(?P<shot>[0-9]{{1,9}}))?"
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Target:
+    text: str
+    episode: str
+    first_scene: str | None = None
+    last_scene: str | None = None
+    shot: int | None = None
+    subject: str | None = None
+    """A look, prop or plate: `ep01.C01O02`."""
+
+    @classmethod
+    def parse(cls, text: str) -> "Target":
+        text = unicodedata.normalize("NFC", text)
+        episode, dot, rest = text.partition(".")
+        checked_episode_id(episode)
+        if not dot:
+            return cls(text, episode)
+        if is_subject(rest):
+            return cls(text, episode, subject=rest)
+        if (match := _SCENES.fullmatch(rest)) is None:
+            raise InputError(f"{text!r} is not a target", fix="write ep01, ep01.S8, ep01.S8..S12 or ep01.S8_Shot4")
+        shot = None if match["shot"] is None else int(match["shot"])
+        return cls(text, episode, match["first"], match["last"] or match["first"], shot)
+
+    def scenes(self, in_story_order: Sequence[str]) -> list[str]:
+        """The scenes that the target covers, out of all that the episode has."""
+        if self.subject is not None:
+            raise InputError(f"{self.text} is a sheet or plate", fix="name an episode, a scene or a still here")
+        if self.first_scene is None or self.last_scene is None:
+            return list(in_story_order)
+        first, last = (self._place(key, in_story_order) for key in (self.first_scene, self.last_scene))
+        if first > last:
+            fix = f"write {self.episode}.S{self.last_scene}..S{self.first_scene}"
+            raise InputError(f"{self.text} runs backwards", fix)
+        return list(in_story_order[first : last + 1])
+
+    def shots(self, plan: Plan, scene_order: Sequence[str] | None = None) -> list[Shot]:
+        """The planned shots that the target covers. `scene_order` adds the script's scenes that are not planned yet."""
+        if self.first_scene is None or self.shot is None:
+            scenes = set(self.scenes(scene_order or list(plan.shots_by_scene)))
+            return [shot for shot in plan.shots if shot.scene in scenes]
+        label = _label(self.first_scene, self.shot, plan)
+        if label not in plan.shot_by_label:
+            nearest = ", ".join(get_close_matches(label, plan.shot_by_label))
+            fix = f"`roadflow status {self.episode}` lists the stills" + (
+                f"; the nearest are {nearest}" if nearest else ""
+            )
+            raise InputError(f"there is no still {self.text}", fix)
+        return [plan.shot_by_label[label]]
+
+    def name_in(self, plan: Plan) -> str:
+        """The target's text, with a still spelt as the plan spells it."""
+        if self.first_scene is None or self.shot is None:
+            return self.text
+        return still_key(self.episode, _label(self.first_scene, self.shot, plan))
+
+    def is_a_still_of(self, scenes: Container[str]) -> bool:
+        return self.first_scene is not None and self.shot is not None and _key(self.first_scene, scenes) in scenes
+
+    def _place(self, scene: str, in_story_order: Sequence[str]) -> int:
+        if (key := _key(scene, in_story_order)) not in in_story_order:
+            span = (
+                f"its scenes run from S{in_story_order[0]} to S{in_story_order[-1]}"
+                if in_story_order
+                else "it has none"
+            )
+            raise InputError(f"{self.episode} has no scene {scene}: {span}", fix="name a scene by the script's number")
+        return in_story_order.index(key)
+
+
+def _label(scene: str, shot: int, plan: Plan) -> str:
+    return shot_label(_key(scene, plan.shots_by_scene), shot)
+
+
+def _key(scene: str, known: Container[str]) -> str:
+    """People type a number as their script prints it, such as `006` or `12a`."""
+    return scene if scene in known else spelt_as_key(scene)
+
+
+def is_subject(text: str) -> bool:
+    return any(pattern.fullmatch(text) for pattern in (LOOK_ID, PLATE_ID, ENTITY_ID))

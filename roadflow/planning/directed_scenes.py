@@ -1,0 +1,152 @@
+"""Joins directed scenes to the plan. Whatever a director answers, shots that stand and people's edits are kept."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from roadflow.core.errors import RoadflowError
+from roadflow.plan.model import SceneEntry, Shot
+from roadflow.plan.revision import PlanRevision, Provenance, SceneRecord, Standing
+from roadflow.plan.uids import linked_by_uid, uid_of, with_uids
+from roadflow.plan.validation import plan_problems
+from roadflow.planning.assembly import relinked, spliced
+from roadflow.planning.bibles import by_id, holding, without_leftovers
+from roadflow.planning.directors.interface import DirectedScene, SceneBrief
+from roadflow.planning.due_scenes import Directions, interleaved, note_in
+from roadflow.planning.revisions.unplaced_work import Unplaced, broken_edges
+from roadflow.planning.scene_briefs import notes_with
+
+
+@dataclass(frozen=True)
+class DirectedOutcome:
+    brief: SceneBrief
+    directed: DirectedScene
+
+    @property
+    def key(self) -> str:
+        return self.brief.scene.key
+
+    @property
+    def standing(self) -> dict[str | None, Shot]:
+        return {old.shot.uid: old.shot for old in self.brief.old_shots if old.standing is Standing.STANDS}
+
+    @property
+    def has_new_shots(self) -> bool:
+        kept = {old.shot.uid for old in self.brief.old_shots if old.standing is not Standing.OPEN}
+        return any(shot.uid not in kept for shot in self.directed.shots)
+
+
+def check_directed(outcome: DirectedOutcome) -> None:
+    """A faulty scene fails alone here, before it can spoil the plan that holds the others."""
+    shots = [shot.model_copy(update={"uid": None, "previous": None}) for shot in outcome.directed.shots]
+    faults = [*map(str, plan_problems(outcome.brief.plan(shots)))]
+    faults += [f"{shot.label} is of another scene" for shot in shots if shot.scene != outcome.key]
+    if faults or not (shots or outcome.standing):
+        cause = f"the director's shots do not hold together: {faults[0] if faults else 'there are none'}"
+        raise RoadflowError(cause, fix="redirect the scene with --note, or try another text model")
+
+
+def merged(
+    revision: PlanRevision,
+    outcomes: Sequence[DirectedOutcome],
+    scripted: Sequence[str],
+    directions: Directions,
+    director: str,
+) -> tuple[PlanRevision, list[Unplaced]]:
+    """The next revision, and the edits that it replaces."""
+    plan = revision.plan
+    old = {shot.uid: shot for shot in linked_by_uid(plan.shots)}
+    records = {each.key: _record(revision, each, directions) for each in outcomes}
+    taken, scenes = set(old), {}
+    for outcome in outcomes:
+        were = [old[shot.uid] for shot in plan.shots_by_scene.get(outcome.key, [])]
+        scenes[outcome.key] = _scene_shots(outcome, were, records[outcome.key], taken)
+        taken |= {shot.uid for shot in scenes[outcome.key]}
+    order = interleaved(list(plan.shots_by_scene), scripted)
+    replaced = {shot.uid for each in outcomes for shot in plan.shots_by_scene.get(each.key, [])}
+    replaced -= {uid for outcome in outcomes for uid in outcome.standing}
+    loose = {uid: edge for uid, edge in revision.provenance.loose.items() if uid not in replaced}
+    links = relinked(spliced(list(old.values()), scenes, order), loose)
+    peoples = revision.provenance.peoples()
+    entries = plan.scene_by_key | {each.key: _entry(revision, each, records[each.key]) for each in outcomes}
+    used = by_id(*(each.brief.entities for each in outcomes), *(each.brief.plates for each in outcomes))
+    new_plan = holding(plan, used | by_id(plan.entities, plan.plates), used).replace(
+        shots=links.shots,
+        scenes=[entries[key] for key in dict.fromkeys((*order, *entries)) if key in entries],
+    )
+    authors = [each.key for each in outcomes if directions.replan or each.has_new_shots]
+    provenance = _provenance(revision.provenance, records, replaced, dict.fromkeys(authors, director))
+    provenance = provenance.replace(loose={uid: edge for uid, edge in links.loose.items() if uid in peoples})
+    result = PlanRevision(revision.episode, revision.number + 1, new_plan, provenance.limited_to(new_plan.shots))
+    unplaced = [
+        Unplaced("it was edited, and is replaced as asked", s) for s in plan.shots if s.uid in peoples & replaced
+    ]
+    unplaced += broken_edges(revision, [each for each in links.broken if _was_chosen(revision.provenance, each[0])])
+    return PlanRevision(result.episode, result.number, without_leftovers(result), result.provenance), unplaced
+
+
+def _was_chosen(provenance: Provenance, shot: Shot) -> bool:
+    return shot.uid in provenance.written or "previous" in provenance.edits.get(uid_of(shot), ())
+
+
+def _record(revision: PlanRevision, outcome: DirectedOutcome, directions: Directions) -> SceneRecord:
+    record = revision.provenance.scene(outcome.key)
+    if directions.discard_edits:
+        record = SceneRecord(part=record.part)
+    return record.replace(pending=None, left_out=False, notes=notes_with(record.notes, note_in(revision, directions)))
+
+
+def _entry(revision: PlanRevision, outcome: DirectedOutcome, record: SceneRecord) -> SceneEntry:
+    old = revision.plan.scene_by_key.get(outcome.key)
+    edits = {name: getattr(old, name) for name in record.edited_fields} if old else {}
+    return outcome.directed.entry.model_copy(update={"scene": outcome.key, **edits})
+
+
+def _provenance(
+    old: Provenance, records: dict[str, SceneRecord], replaced: set[str | None], by: dict[str, str]
+) -> Provenance:
+    return old.replace(
+        directed_by=old.directed_by | by,
+        scenes=old.scenes | records,
+        written=tuple(uid for uid in old.written if uid not in replaced),
+        edits={uid: fields for uid, fields in old.edits.items() if uid not in replaced},
+    )
+
+
+def _scene_shots(outcome: DirectedOutcome, were: list[Shot], record: SceneRecord, taken: set[str | None]) -> list[Shot]:
+    """The scene's shots, numbered, with `previous` naming uids."""
+    standing = outcome.standing
+    # The brief's copy may be dressed, and the plan's has the edges that leave the scene.
+    kept = {
+        shot.uid: shot.model_copy(update={"cast": standing[shot.uid].cast}) for shot in were if shot.uid in standing
+    }
+    answered = linked_by_uid(with_uids(list(_identified(outcome.directed.shots, were)), taken))
+    known = {shot.uid for shot in were}
+    wanted = [shot for shot in answered if shot.uid in known or not _was_cut(shot, record)]
+    shots = [kept.get(shot.uid, shot) for shot in wanted or (() if kept else answered)]
+    for forgotten in [shot for uid, shot in kept.items() if all(each.uid != uid for each in shots)]:
+        later = (
+            index for index, shot in enumerate(shots) if shot.lines and forgotten.lines and shot.lines > forgotten.lines
+        )
+        shots.insert(next(later, len(shots)), forgotten)
+    is_same = [shot.uid for shot in shots] == [shot.uid for shot in were]
+    numbers = [shot.shot for shot in were] if is_same else range(1, len(shots) + 1)
+    return [shot.model_copy(update={"shot": number}) for shot, number in zip(shots, numbers, strict=True)]
+
+
+def _identified(shots: Sequence[Shot], were: list[Shot]) -> Iterator[Shot]:
+    """Each old uid is used once at most. A shot that is planned again just as it was keeps its uid."""
+    free = {shot.uid: shot for shot in were}
+    claimed = {shot.uid for shot in shots}
+    for shot in shots:
+        twins = (uid for uid, old in free.items() if uid not in claimed and _picture(old) == _picture(shot))
+        uid = shot.uid if shot.uid in free else next(twins, None)
+        free.pop(uid, None)
+        yield shot.model_copy(update={"uid": uid})
+
+
+def _picture(shot: Shot) -> tuple[object, ...]:
+    return shot.prompt, shot.framing, shot.location, shot.cast
+
+
+def _was_cut(shot: Shot, record: SceneRecord) -> bool:
+    return any(shot.lines and first <= shot.lines[0] and shot.lines[1] <= last for first, last in record.cut)

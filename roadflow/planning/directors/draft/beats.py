@@ -1,0 +1,139 @@
+"""Cuts a scene into beats, one for each still: a master, a single and its reverse, then the people together.
+
+Only who speaks counts, never what they say, so that reworded dialogue is cut in the same places.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import Enum, auto
+
+from roadflow.plan.screenplay import Element, ElementKind, Scene
+from roadflow.planning.directors.names import Names
+
+_MOST_SPEECHES = 6
+_MOST_ACTION_CHARS = 450
+_BUSINESS_CHARS = 160
+"""Action shorter than this is business within a conversation, and needs no still of its own."""
+
+
+@dataclass(frozen=True, slots=True)
+class Moment:
+    """An action or a speech, with the people in it."""
+
+    element: Element
+    seen: tuple[str, ...]
+    heard: tuple[str, ...]
+    """Speakers who are off camera."""
+    entering: tuple[str, ...]
+    """Those who are first seen here, and were not there from the start."""
+
+    @property
+    def is_speech(self) -> bool:
+        return self.element.kind is ElementKind.DIALOGUE
+
+
+class CameraSetup(Enum):
+    MASTER = auto()
+    SINGLE = auto()
+    GROUP = auto()
+
+
+@dataclass
+class DraftBeat:
+    coverage: CameraSetup
+    moments: list[Moment]
+    is_first_single: bool = False
+
+    @property
+    def seen(self) -> list[str]:
+        return list(dict.fromkeys(id_ for moment in self.moments for id_ in moment.seen))
+
+    @property
+    def heard(self) -> list[str]:
+        return list(dict.fromkeys(id_ for moment in self.moments for id_ in moment.heard))
+
+    @property
+    def speeches(self) -> list[Moment]:
+        return [moment for moment in self.moments if moment.is_speech]
+
+    @property
+    def actions(self) -> list[str]:
+        return [moment.element.text for moment in self.moments if not moment.is_speech]
+
+
+def moments_of(scene: Scene, names: Names) -> list[Moment]:
+    story = [element for element in scene.elements if element.kind is not ElementKind.TRANSITION]
+    on_camera = {names.speaker(cue) for element in story if not element.off_camera for cue in element.speakers}
+    only_heard = {names.speaker(cue) for cue in scene.speakers} - on_camera
+    moments: list[Moment] = []
+    shown: set[str] = set()
+    announced: set[str] = set()
+    for element in story:
+        speakers = tuple(dict.fromkeys(id_ for cue in element.speakers if (id_ := names.speaker(cue))))
+        if element.kind is ElementKind.DIALOGUE:
+            seen, heard = ((), speakers) if element.off_camera else (speakers, ())
+            entering = tuple(id_ for id_ in seen if id_ in announced and id_ not in shown)
+        else:
+            # "The dispatcher's voice crackles" does not bring the dispatcher into the room.
+            named = [each.id for each in names.find(element.text) if not (each.is_possessive and each.id in only_heard)]
+            seen, heard = tuple(dict.fromkeys(named)), ()
+            entering = tuple(id_ for id_ in seen if id_ not in shown)
+        moments.append(Moment(element, seen, heard, entering))
+        shown.update(seen)
+        announced.update(heard)
+    return moments
+
+
+def beats_of(moments: Sequence[Moment]) -> list[DraftBeat]:
+    return _Cutter().beats(moments)
+
+
+class _Cutter:
+    """Remembers who has had a single, and when a long exchange is owed another pair."""
+
+    def __init__(self) -> None:
+        self._had_singles: set[str] = set()
+        self._singles_due = 0
+
+    def beats(self, moments: Sequence[Moment]) -> list[DraftBeat]:
+        beats = [DraftBeat(CameraSetup.MASTER, list(moments[:1]))]
+        for moment in moments[1:]:
+            if self._continues(beats[-1], moment):
+                beats[-1].moments.append(moment)
+                continue
+            if len(beats[-1].speeches) >= _MOST_SPEECHES:
+                self._singles_due = 2
+            beats.append(self._begun(moment))
+        return beats
+
+    def _begun(self, moment: Moment) -> DraftBeat:
+        if not self._wants_single(moment):
+            self._singles_due = 0
+            return DraftBeat(CameraSetup.GROUP, [moment])
+        is_first = moment.seen[0] not in self._had_singles
+        self._had_singles.update(moment.seen)
+        self._singles_due = max(self._singles_due - 1, 0)
+        return DraftBeat(CameraSetup.SINGLE, [moment], is_first)
+
+    def _wants_single(self, moment: Moment) -> bool:
+        is_solo = moment.is_speech and len(moment.seen) == 1
+        return is_solo and (self._singles_due > 0 or moment.seen[0] not in self._had_singles)
+
+    def _continues(self, beat: DraftBeat, moment: Moment) -> bool:
+        if moment.is_speech:
+            return self._takes_speech(beat, moment)
+        chars = len(moment.element.text)
+        if set(moment.seen) & (set(beat.heard) - set(beat.seen)):
+            return False
+        if beat.speeches:
+            fits = beat.coverage is not CameraSetup.SINGLE or set(moment.seen) == set(beat.seen)
+            return fits and chars < _BUSINESS_CHARS and not moment.entering and len(beat.actions) < 2
+        return sum(map(len, beat.actions)) + chars <= _MOST_ACTION_CHARS
+
+    def _takes_speech(self, beat: DraftBeat, moment: Moment) -> bool:
+        speaking = {id_ for speech in beat.speeches for id_ in speech.seen}
+        if len(beat.speeches) >= _MOST_SPEECHES or speaking & {*moment.heard} or {*beat.heard} & {*moment.seen}:
+            return False
+        if beat.coverage is CameraSetup.SINGLE:
+            return set(moment.seen) <= set(beat.seen)
+        return not self._wants_single(moment)

@@ -1,0 +1,100 @@
+"""What the model is shown at each step of a scene. The part that all steps share comes first, for providers' caches."""
+
+from collections.abc import Collection, Mapping, Sequence
+
+from roadflow.plan.ids import look_id
+from roadflow.plan.model import Objection, Shot
+from roadflow.planning.directors.llm.board import Board
+from roadflow.planning.directors.llm.board_checks import unlabelled
+from roadflow.planning.directors.llm.lines import shown_lines
+from roadflow.planning.directors.llm.material import View, entity_view, given, numbered_lines, plate_view, wardrobe_view
+from roadflow.rules.references.selection import select_references
+
+_SHOWN_FIELDS = {"plate", "framing", "focus", "angle", "lens_mm", "props", "cites"}
+
+
+def coverage_material(board: Board) -> View:
+    shots = [_old(board, number) | {"status": "kept" if number in board.kept else "open"} for number in board.old]
+    return _shared(board) | given({"shots": shots, "first_free_shot": len(board.old) + 1})
+
+
+def staging_material(board: Board) -> View:
+    def to_stage(number: int) -> View:
+        before = {"before": _old(board, number)} if number in board.old else {}
+        beat = board.beats[number]
+        return given(beat.model_dump(exclude=set() if beat.builds_on else {"usage", "builds_on"})) | before
+
+    shots = [
+        _old(board, number) | {"status": "kept"} if number in board.kept else to_stage(number) | {"status": "to_stage"}
+        for number in board.order
+    ]
+    return _shared(board) | _fixed(board) | {"shots": shots}
+
+
+def shots_material(
+    board: Board, status: str, wanted: Collection[int], findings: Mapping[int, Sequence[Objection]] | None = None
+) -> View:
+    """The whole scene as it stands, with `status` on the shots that the step is about."""
+    numbers = {shot.label: shot.shot for shot in board.plan.shots}
+    shots = []
+    for shot in board.plan.shots:
+        view = _shot(board, shot, shot.shot, numbers) | {"status": status if shot.shot in wanted else "kept"}
+        if shot.shot in board.beats:
+            view |= {"beat": board.beats[shot.shot].beat, "attached": _attached(board, shot)}
+        if shot.shot in board.beats and shot.shot not in board.texts:
+            del view["prompt"]
+        raised = [_finding(each) for each in (findings or {}).get(shot.shot, ())]
+        shots.append(view | given({"findings": raised}))
+    return _shared(board) | _fixed(board) | {"shots": shots}
+
+
+def _shared(board: Board) -> View:
+    brief = board.brief
+    rank = {id_: place for place, id_ in enumerate(brief.part.plates)}
+    plates = sorted(brief.plates, key=lambda plate: (rank.get(plate.id, len(rank)), plate.id))
+    return given(
+        {
+            "style": brief.style,
+            "entities": [entity_view(entity) for entity in sorted(brief.entities, key=lambda entity: entity.id)],
+            "plates": [plate_view(plate) | given({"suits_this_scene": plate.id in rank}) for plate in plates],
+            "wardrobe": wardrobe_view(brief.part),
+            "heading": brief.scene.heading,
+            "lines": numbered_lines(brief.scene),
+            "max_people": brief.max_people,
+            "max_references": brief.max_references,
+            "notes": _notes(board),
+        }
+    )
+
+
+def _notes(board: Board) -> list[View]:
+    notes = (note for note in board.brief.notes if note.uid is None or note.uid in board.noted)
+    return [given({"shot": board.noted.get(note.uid), "note": note.text}) for note in notes]
+
+
+def _fixed(board: Board) -> View:
+    return given({"fixed_elements": [element.model_dump() for element in board.fixed_elements]})
+
+
+def _old(board: Board, number: int) -> View:
+    return _shot(board, board.old[number], number, board.old_numbers)
+
+
+def _shot(board: Board, shot: Shot, number: int, numbers: Mapping[str, int]) -> View:
+    lines = shown_lines(board.brief.scene, shot)
+    view: View = {"shot": number} | ({"first_line": lines[0], "last_line": lines[-1]} if lines else {})
+    view |= shot.model_dump(mode="json", include=_SHOWN_FIELDS, exclude_none=True)
+    view["cast"] = [given(each.model_dump()) | {"look": look_id(each.id, each.outfit)} for each in shot.cast]
+    if shot.previous and shot.previous.shot in numbers:
+        view |= {"builds_on": numbers[shot.previous.shot]} | shot.previous.model_dump(exclude={"shot"})
+    return given(view | {"prompt": shot.prompt})
+
+
+def _attached(board: Board, shot: Shot) -> list[str]:
+    payload = select_references("", board.plan, shot, board.brief.max_references).payload
+    ids = {id_ for reference in payload for id_ in reference.stands_for}
+    return sorted(ids & board.world.entity_by_id.keys())
+
+
+def _finding(objection: Objection) -> View:
+    return {"kind": objection.kind, "problem": unlabelled(objection.problem), "fix": unlabelled(objection.fix)}

@@ -1,0 +1,1 @@
+"""Script revisions: from one draft to the next, keeping the plan and people's work on it."""

@@ -1,0 +1,116 @@
+"""Adds an episode's script, or a revision of it. The draft and the plan that follows it are stored as one change."""
+
+from dataclasses import dataclass, field
+from functools import cache
+from pathlib import Path
+
+from roadflow.core.errors import InputError, StorageError
+from roadflow.plan.revision import PlanRevision
+from roadflow.plan.screenplay import Scene, Screenplay
+from roadflow.plan.script_draft import ScriptDraft
+from roadflow.planning.episodes import distinct_episode_id, plan_lease
+from roadflow.planning.revisions.revised_pages import as_text, with_pages
+from roadflow.planning.revisions.revised_plan import Revised, revised, with_first_script
+from roadflow.planning.revisions.scene_matches import Comparison, compare, content_hash
+from roadflow.planning.revisions.unplaced_work import Unplaced, keep_unplaced, lost_pictures
+from roadflow.project import Project
+from roadflow.scripts.reading import read_document, read_screenplay
+
+
+@dataclass(frozen=True)
+class Added:
+    draft: ScriptDraft
+    is_new: bool
+    """False when the episode had this very draft already."""
+    comparison: Comparison | None = None
+    """With the draft before, if there was one."""
+    revision: PlanRevision | None = None
+    unplaced: list[Unplaced] = field(default_factory=list)
+    restored: list[str] = field(default_factory=list)
+
+
+def add_script(
+    project: Project,
+    episode: str,
+    path: Path,
+    *,
+    planning_doc: Path | None = None,
+    part: int | None = None,
+    partial: bool = False,
+    yes: bool = False,
+) -> Added:
+    """`partial` takes the file as revised pages. `yes` accepts a revision that removes most scenes."""
+    episode, episodes = distinct_episode_id(project, episode), project.ledger.episodes
+    screenplay = read_screenplay(path, part=part, partial=partial)
+    document = read_document(planning_doc) if planning_doc else None
+    with project.ledger.leases.hold(plan_lease(episode)):
+        last = episodes.draft(episode)
+        if partial:
+            screenplay = _laid_in(last, screenplay, path, episode)
+        text = as_text(screenplay) if partial or part else read_document(path)
+        document = last.planning_doc if last and document is None else document
+        draft = ScriptDraft(episode, last.number + 1 if last else 1, path.name, text, screenplay, document)
+        if last and _is_same(last, draft, partial=partial):
+            return Added(last, is_new=False)
+        comparison = compare(last.screenplay.scenes, screenplay.scenes) if last else None
+        if comparison and not (yes or partial):
+            _refuse_mass_removal(comparison, path, episode)
+        return _stored(project, draft, comparison)
+
+
+def _laid_in(last: ScriptDraft | None, pages: Screenplay, path: Path, episode: str) -> Screenplay:
+    if last is None:
+        raise InputError(f"{episode} has no script for these pages to revise", fix="add the whole script first")
+    whole = with_pages(last.screenplay, pages.scenes, set(pages.omitted))
+    if not whole.scenes:
+        raise InputError(f"{path.name} would leave {episode} no scene", fix="check that these are the right pages")
+    return whole
+
+
+def _is_same(last: ScriptDraft, draft: ScriptDraft, *, partial: bool) -> bool:
+    if last.planning_doc != draft.planning_doc:
+        return False
+    if not partial:
+        return last.screenplay.scenes == draft.screenplay.scenes and last.text == draft.text
+    old, new = ([(scene.key, content_hash(scene)) for scene in each.screenplay.scenes] for each in (last, draft))
+    return old == new
+
+
+def _refuse_mass_removal(comparison: Comparison, path: Path, episode: str) -> None:
+    removed, total = len(comparison.removed), len(comparison.before)
+    if 2 * removed > total:
+        raise InputError(
+            f"{path.name} would remove {removed} of the {total} scenes of {episode}",
+            fix="add --partial if it holds revised pages only, check --episode, or add --yes if this is meant",
+        )
+
+
+def _stored(project: Project, draft: ScriptDraft, comparison: Comparison | None) -> Added:
+    episodes = project.ledger.episodes
+    before = episodes.plan(draft.episode)
+    if before is None:
+        episodes.save(None, f"added {draft.file_name}", draft)
+        return Added(draft, True, comparison)
+    result = _revised(project, before, comparison, draft) if comparison else with_first_script(before, draft)
+    unplaced = [*result.unplaced, *lost_pictures(project, before, result.revision)]
+    keep_unplaced(project, result.revision, unplaced)
+    episodes.save(result.revision, f"added {draft.file_name}", draft)
+    return Added(draft, True, comparison, result.revision, unplaced, result.restored)
+
+
+def _revised(project: Project, before: PlanRevision, comparison: Comparison, draft: ScriptDraft) -> Revised:
+    episodes = project.ledger.episodes
+
+    @cache
+    def fetched(number: int) -> tuple[PlanRevision, dict[str, Scene]]:
+        revision = before if number == before.number else episodes.plan(draft.episode, number)
+        script = episodes.draft(draft.episode, revision.provenance.draft) if revision else None
+        if revision is None or script is None:
+            raise StorageError(f"revision {number} of {draft.episode} is missing", "restore the ledger from a backup")
+        return revision, {scene.key: scene for scene in script.screenplay.scenes}
+
+    def earlier_scene(number: int, key: str) -> tuple[PlanRevision, Scene]:
+        revision, scenes = fetched(number)
+        return revision, scenes[key]
+
+    return revised(before, comparison, draft, episodes.subjects(), earlier_scene)

@@ -1,0 +1,180 @@
+"""Reads a workbook or a CSV file as a plan. Whatever the file does not hold stays as it is in the current plan."""
+
+import unicodedata
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import TypeVar
+
+from roadflow.core.errors import InputError
+from roadflow.core.uploads import read_picture
+from roadflow.plan.files import refusal
+from roadflow.plan.ids import mentions, split_still_key
+from roadflow.plan.model import Entity, Plan, Plate, SceneEntry, Shot
+from roadflow.plan.validation import Problem, plan_problems
+from roadflow.planning.plan_pictures import images_of
+from roadflow.planning.spreadsheet.directory import Directory
+from roadflow.planning.spreadsheet.grids import read_grids
+from roadflow.planning.spreadsheet.notation import CellError
+from roadflow.planning.spreadsheet.row_merge import merged
+from roadflow.planning.spreadsheet.scene_keys import scene_key
+from roadflow.planning.spreadsheet.sheets import ENTITIES, PLATES, SCENES, SHOTS, STYLE, flattened
+from roadflow.planning.spreadsheet.shots import ShotSheet
+from roadflow.planning.spreadsheet.tables import Row, Table, find_tables
+
+Subject = TypeVar("Subject", bound=Entity | Plate)
+
+_NO_PLAN = Plan(format=1, style="", entities=(), shots=())
+
+
+def read_spreadsheet(path: Path, current: Plan | None, episode: str | None = None) -> Plan:
+    """The plan that the file makes of `current`, checked as a whole. Each problem is refused with its cell.
+
+    With `episode`, a file that was exported from another episode may start a plan, but not change one.
+    """
+    reading = _Reading(path, current or _NO_PLAN)
+    if episode is not None and current is not None and current.shots:
+        reading.refuse_other_episodes(episode)
+    return reading.plan()
+
+
+class _Reading:
+    def __init__(self, path: Path, current: Plan) -> None:
+        self._path, self._current = path, current
+        self._tables = find_tables(read_grids(path), path.name)
+        self._images = {image for _, _, image in images_of(current)}
+        self._before = self._directory()
+        self._rows: dict[str, list[Row]] = defaultdict(list)
+        """By what validation calls a part of the plan: `shot S8_Shot4`."""
+
+    def refuse_other_episodes(self, episode: str) -> None:
+        rows = self._tables[SHOTS.title].rows() if SHOTS.title in self._tables else ()
+        origins = {split_still_key(row.cell("still").content)[0] for row in rows} - {""}
+        if origins and episode not in origins:
+            raise InputError(
+                f"{self._path.name} was exported from {min(origins)}, not from {episode}",
+                fix=f"import it into {min(origins)}, or delete its Still column to change {episode} with it",
+            )
+
+    def plan(self) -> Plan:
+        current = self._current
+        self._stop_on_problems()
+        entities = self._subjects(self._tables.get(ENTITIES.title), Entity, current.entities, self._before)
+        plates = self._subjects(self._tables.get(PLATES.title), Plate, current.plates, self._directory(*entities))
+        scenes = self._scene_rows(self._tables.get(SCENES.title))
+        sheet = self._shot_sheet(self._directory(*entities, *plates), [entry.scene for entry in scenes or ()])
+        style = self._style(self._tables.get(STYLE.title))
+        self._stop_on_problems()
+        shots = sheet.shots if sheet else list(current.shots)
+        needed = _ids_in((shot for shot in shots if f"shot {shot.label}" not in self._rows), current)
+        plan = current.replace(
+            style=style,
+            entities=_with_needed(entities, current.entities, needed),
+            plates=_with_needed(plates, current.plates, needed),
+            scenes=current.scenes if scenes is None else self._scenes(scenes, sheet),
+            shots=shots,
+        )
+        self._stop_on_problems(map(self._at_its_cell, (*plan_problems(plan), *self._picture_problems(plan))))
+        return plan
+
+    def _directory(self, *subjects: Entity | Plate) -> Directory:
+        """Names that were just changed still count, as other cells show them."""
+        return Directory((*self._current.entities, *self._current.plates, *subjects), self._images)
+
+    def _stop_on_problems(self, more: Iterable[Problem] = ()) -> None:
+        if problems := [*(problem for table in self._tables.values() for problem in table.problems), *more]:
+            raise refusal(self._path.name, problems)
+
+    def _subjects(
+        self, table: Table | None, model: type[Subject], stored: Sequence[Subject], now: Directory
+    ) -> list[Subject]:
+        if table is None:
+            return list(stored)
+        by_id, subjects = {each.id: flattened(each) for each in stored}, []
+        for row in table.rows():
+            fields = row.fields(by_id.get(row.cell("id").content.upper(), {}), self._before, now)
+            if fields is not None and (subject := row.parsed(model, fields)) is not None:
+                subjects.append(subject)
+                self._rows[f"{model.__name__.lower()} {subject.id}"].append(row)
+        return subjects
+
+    def _scene_rows(self, table: Table | None) -> list[SceneEntry] | None:
+        if table is None:
+            return None
+        known = [*dict.fromkeys((*self._current.scene_by_key, *self._current.shots_by_scene))]
+        return [entry for row in table.rows() if (entry := self._scene_entry(row, known)) is not None]
+
+    def _scene_entry(self, row: Row, known: list[str]) -> SceneEntry | None:
+        try:
+            key = scene_key(row.cell("scene"), known)
+        except CellError as error:
+            row.refuse("scene", str(error))
+            return None
+        stored = self._current.scene_by_key.get(key)
+        fields = row.fields(flattened(stored) if stored else {}, self._before, self._before, skip=("scene",))
+        self._rows[f"scene {key}"].append(row)
+        return None if fields is None else row.parsed(SceneEntry, fields | {"scene": key})
+
+    def _scenes(self, entries: list[SceneEntry], sheet: ShotSheet | None) -> list[SceneEntry]:
+        stored = self._current.scenes
+        places = {entry.scene: place for place, entry in enumerate(stored)}
+        covered = {*(sheet.coverage.scenes if sheet else ()), *(entry.scene for entry in entries)}
+        kept = [place for key, place in places.items() if key not in covered]
+        return merged(stored, [(entry, places.get(entry.scene)) for entry in entries], kept)
+
+    def _shot_sheet(self, now: Directory, scenes: list[str]) -> ShotSheet | None:
+        if (table := self._tables.get(SHOTS.title)) is None:
+            return None
+        sheet = ShotSheet(table, self._current, self._before, now, scenes)
+        if not sheet.entries and self._current.shots:
+            raise InputError(f"{self._path.name} has no shots under its header", fix="check that it is the right file")
+        for entry in sheet.entries:
+            self._rows[f"shot {entry.label}"].append(entry.row)
+        return sheet
+
+    def _style(self, table: Table | None) -> str:
+        if table is None:
+            return self._current.style
+        rows = list(table.rows())
+        for row in rows[1:]:
+            row.refuse("style", "the style goes in one cell; move this to the cell above")
+        fields = rows[0].fields({"style": self._current.style}, self._before, self._before) if rows else None
+        return str((fields or {}).get("style", ""))
+
+    def _picture_problems(self, plan: Plan) -> Iterator[Problem]:
+        for part, field, image in images_of(plan):
+            if image not in self._images and (fault := _picture_fault(self._path.parent, image)):
+                yield Problem(part, field, fault)
+
+    def _at_its_cell(self, problem: Problem) -> Problem:
+        if not (rows := self._rows.get(problem.part)):
+            return Problem(f"{problem.part} (not in this file)", problem.field, problem.cause)
+        cells = " and ".join(row.address(problem.field) for row in rows)
+        return Problem(cells, problem.part, problem.cause)
+
+
+def _ids_in(shots: Iterable[Shot], plan: Plan) -> set[str]:
+    """What these shots use, with the plates that their plates are made from."""
+    found = [mention for shot in shots for mention in mentions(shot.model_dump_json().replace("\\n", " "))]
+    ids = {id_ for mention in found for id_ in (mention.id, mention.outfit) if id_}
+    while parents := {plate.parent for plate in plan.plates if plate.id in ids and plate.parent} - ids:
+        ids |= parents
+    return ids
+
+
+def _with_needed(rows: list[Subject], stored: Sequence[Subject], needed: set[str]) -> list[Subject]:
+    """Scenes that were planned after the file was written may have brought entities and plates of their own."""
+    listed = {each.id for each in rows}
+    return [*rows, *(each for each in stored if each.id in needed - listed)]
+
+
+def _picture_fault(folder: Path, image: str) -> str | None:
+    faults = []
+    for form in ("NFC", "NFD"):
+        try:
+            read_picture(folder / unicodedata.normalize(form, image.replace("\\", "/")))
+        except InputError as error:
+            faults.append(f"{error.cause}; {error.fix}")
+        else:
+            return None
+    return faults[0]

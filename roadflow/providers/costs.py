@@ -1,0 +1,75 @@
+"""The things that spending is counted in."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+from roadflow.core.counts import counted
+from roadflow.providers.outcomes import Quote
+
+
+class CallKind(StrEnum):
+    TEXT = "text"
+    IMAGE = "image"
+
+
+class CallOutcome(StrEnum):
+    IN_FLIGHT = "in_flight"
+    DONE = "done"
+    BUSY = "busy"
+    REFUSED = "refused"
+    FAILED = "failed"
+    HALTED = "halted"
+    LOST = "lost"
+    """Its process died. The provider may have charged for it."""
+
+
+@dataclass(frozen=True, slots=True)
+class Order:
+    """One request by a person: a command, a run from the UI, or a whole backfill.
+
+    A cap and a retake belong to an order. A call that failed is not sent again within it, and a halt stops every
+    order that had begun.
+    """
+
+    id: str
+    started_at: float
+    max_cost_usd: float | None = None
+    retakes: frozenset[str] = frozenset()
+    """The owners that are to get a new take."""
+
+
+@dataclass(frozen=True, slots=True)
+class Call:
+    kind: CallKind
+    model: str
+    request: str
+    """The request's digest."""
+    subject: str
+    """What it is for, in words for people. It is never sent."""
+    episode: str | None
+    quote: Quote
+
+
+@dataclass(frozen=True, slots=True)
+class Spending:
+    image_calls: int = 0
+    text_calls: int = 0
+    known_usd: float = 0.0
+    unknown_calls: int = 0
+    """Calls with no price, or with no reply to tell what they cost."""
+
+    @property
+    def cost_usd(self) -> float | None:
+        return None if self.unknown_calls else round(self.known_usd, 6)
+
+    def __str__(self) -> str:
+        unknown = f"{counted(self.unknown_calls, 'call')} of unknown cost"
+        if not self.unknown_calls:
+            return dollars(self.known_usd)
+        return f"{dollars(self.known_usd)} and {unknown}" if self.known_usd else unknown
+
+
+def dollars(amount_usd: float | None) -> str:
+    if amount_usd is None:
+        return "unknown"
+    return f"${amount_usd:.4f}" if 0 < amount_usd < 0.1 else f"${amount_usd:,.2f}"

@@ -1,0 +1,101 @@
+"""Props. Their shape cannot be known without reading prose, so each is a labelled stand-in, as in a rehearsal."""
+
+from random import Random
+
+from PIL import Image, ImageDraw
+
+from roadflow.providers.sketch.colours import INK, PAPER, Colour, darker, lighter, mix, palette, rgb
+from roadflow.providers.sketch.cutting import GROUND, cut_out
+from roadflow.providers.sketch.marks import FOOTER_PX, framed, lettering
+from roadflow.providers.sketch.notes import AttachedSketch, number_of
+from roadflow.providers.sketch.pen import OVERSAMPLE, Pen
+
+_COLOURS = palette("c4503f 3f8f8a d9a736 b98a55 7a9a3f 6b5fa8 4a74ad")
+_PENCIL = rgb("bdbbbd")
+
+
+def draw_prop_sheet(prop: str, name: str, size: tuple[int, int], hand: Random) -> Image.Image:
+    """A large view from the front, and a small one from behind."""
+    sheet = Image.new("RGB", size, GROUND)
+    width, height = size[0], size[1] - FOOTER_PX
+    is_wide = width >= height
+    side = round(min(width * 0.58, height * 0.94) if is_wide else min(width * 0.94, height * 0.58))
+    centres = ((0.34, 0.5), (0.8, 0.56)) if is_wide else ((0.5, 0.32), (0.5, 0.78))
+    back = _ink(prop, "", side // 2, hand).transpose(Image.Transpose.FLIP_LEFT_RIGHT)
+    for view, (x, y) in zip((_ink(prop, name, side, hand), back), centres, strict=True):
+        sheet.paste(view, (round(x * width - view.width / 2), round(y * height - view.height / 2)), view)
+    return sheet
+
+
+def prop_cutout(prop: str, name: str, sheet: AttachedSketch | None, longest_px: float, hand: Random) -> Image.Image:
+    """Cut from its sheet. A photograph with no plain ground is shown as a print, and a prop in words in pencil."""
+    if sheet is None:
+        pencilled = _ink(prop, name, max(8, round(longest_px * 1.1)), hand, pencil=True)
+        return pencilled.crop(pencilled.getbbox())
+    cut = cut_out(sheet.image)
+    if cut is None:
+        return framed(sheet.image, longest_px)
+    scale = longest_px / max(cut.size)
+    return cut.resize((max(1, round(cut.width * scale)), max(1, round(cut.height * scale))), Image.Resampling.BILINEAR)
+
+
+def prop_colour(prop: str) -> Colour:
+    return _COLOURS[number_of(prop) % len(_COLOURS)]
+
+
+def _ink(prop: str, name: str, side_px: int, hand: Random, *, pencil: bool = False) -> Image.Image:
+    image = Image.new("RGBA", (side_px * OVERSAMPLE,) * 2)
+    weight_px = (0.8 + side_px / 230) * OVERSAMPLE
+    pen = Pen(ImageDraw.Draw(image), lambda point: point * side_px * OVERSAMPLE, weight_px, hand)
+    colour = mix(prop_colour(prop), _PENCIL, 0.8 if pencil else hand.uniform(0, 0.06))
+    label = (_tub, _case, _slab, _parcel)[number_of(prop) % 4](pen, colour)
+    pen.shape(
+        [label + corner for corner in (-0.23 - 0.07j, 0.23 - 0.07j, 0.23 + 0.07j, -0.23 + 0.07j)],
+        PAPER,
+        0.6,
+        curved=False,
+    )
+    image = image.reduce(OVERSAMPLE)
+    if side_px > 100:
+        words = lettering(name, round(side_px * min(0.085, max(0.04, 0.6 / max(len(name), 1)))), round(side_px * 0.43))
+        image.paste(
+            INK, (round(label.real * side_px - words.width / 2), round(label.imag * side_px - words.height / 2)), words
+        )
+    return image
+
+
+def _tub(pen: Pen, colour: Colour) -> complex:
+    pen.shape(".1,.36! .9,.36! .84,.75! .72,.82 .5,.85 .28,.82 .16,.75!", colour)
+    pen.shape(".74,.4! .89,.4! .835,.745! .72,.812!", darker(colour), 0)
+    pen.shape(".06,.3! .94,.3! .94,.37! .78,.44 .5,.47 .22,.44 .06,.37!", lighter(colour, 0.6))
+    pen.oval(0.5 + 0.3j, 0.44, 0.11, lighter(colour, 0.78))
+    pen.oval(0.5 + 0.295j, 0.3, 0.062, lighter(colour, 0.68), 0.5)
+    return 0.48 + 0.62j
+
+
+def _case(pen: Pen, colour: Colour) -> complex:
+    _box(pen, colour, 0.36)
+    pen.shape(".3,.31! .33,.17! .67,.17! .7,.31! .65,.31! .63,.22! .37,.22! .35,.31!", darker(colour, 0.55))
+    for x in (0.17, 0.69):
+        pen.oval(complex(x, 0.46), 0.04, 0.04, lighter(colour, 0.7), 0.7)
+    return 0.43 + 0.66j
+
+
+def _slab(pen: Pen, colour: Colour) -> complex:
+    pen.shape(".24,.08! .86,.08! .86,.88! .8,.92! .18,.92! .18,.12!", darker(colour, 0.25))
+    pen.shape(".2,.125! .25,.095! .845,.095! .845,.87! .8,.9!", PAPER, 0.4)
+    pen.shape(".16,.13! .79,.13! .79,.93! .16,.93!", colour)
+    pen.shape(".16,.13! .22,.13! .22,.93! .16,.93!", darker(colour, 0.3), 0.6)
+    return 0.505 + 0.38j
+
+
+def _parcel(pen: Pen, colour: Colour) -> complex:
+    _box(pen, colour, 0.28)
+    pen.shape(".38,.44! .38,.28! .52,.18! .62,.18! .48,.28! .48,.44!", lighter(colour, 0.6), 0.5)
+    return 0.43 + 0.62j
+
+
+def _box(pen: Pen, colour: Colour, top: float) -> None:
+    pen.shape(f".8,{top}! .94,{top - 0.1}! .94,.72! .8,.84!", darker(colour, 0.25))
+    pen.shape(f".06,{top}! .2,{top - 0.1}! .94,{top - 0.1}! .8,{top}!", lighter(colour, 0.3))
+    pen.shape(f".06,{top}! .8,{top}! .8,.84! .06,.84!", colour)

@@ -1,0 +1,124 @@
+"""A still, put together from the pictures of its payload."""
+
+import math
+from random import Random
+
+from PIL import Image, ImageOps
+
+from roadflow.plan.vocabulary import Angle, Direction, Focus, Framing, Presence
+from roadflow.providers.layout import StillLayout
+from roadflow.providers.sketch.backdrops import backdrop_of
+from roadflow.providers.sketch.blocking import Mark
+from roadflow.providers.sketch.colours import INK, darker, light_at, rgb, under
+from roadflow.providers.sketch.frame import DUTCH_DEGREES, WOOD, Frame
+from roadflow.providers.sketch.inserts import add_insert, is_insert
+from roadflow.providers.sketch.marks import FOOTER_PX, framed
+from roadflow.providers.sketch.notes import AttachedSketch, Notes
+from roadflow.providers.sketch.poses import View
+
+_PROP_SIZE = {
+    Framing.EXTREME_WIDE: 0.08,
+    Framing.WIDE: 0.14,
+    Framing.MEDIUM: 0.27,
+    Framing.CLOSE: 0.3,
+    Framing.EXTREME_CLOSE: 0.3,
+}
+_HEADINGS = {Direction.LEFT: -1, Direction.RIGHT: 1, Direction.CAMERA: 0.25 + 0.75j, Direction.AWAY: 0.25 - 0.75j}
+_BACK_LIGHT = rgb("cfd2e6")
+
+
+def draw_still(
+    layout: StillLayout, pictures: list[AttachedSketch], size: tuple[int, int], hand: Random
+) -> tuple[Image.Image, Notes]:
+    margin = round(max(size) * math.sin(math.radians(DUTCH_DEGREES)) / 2) if layout.angle is Angle.DUTCH else 0
+    canvas = size[0] + 2 * margin, size[1] + 2 * margin
+    backdrop = backdrop_of(layout, pictures[0] if layout.background else None, canvas, hand)
+    frame = Frame(layout, pictures, backdrop.image, margin, light_at(backdrop.notes.time), hand)
+    if is_insert(layout):
+        add_insert(frame)
+    else:
+        _add_people(frame)
+        _add_props(frame)
+    _add_depicted(frame)
+    return frame.finished(), backdrop.notes.model_copy(update={"spots": frame.spots})
+
+
+def _add_people(frame: Frame) -> None:
+    marks = frame.blocking.marks({who: likeness.person.stature for who, likeness in frame.likeness.items()})
+    for mark in marks:
+        _add_light_and_shadow(frame, mark)
+    for mark in marks:
+        _add_person(frame, mark)
+        if mark.figure.moving:
+            _add_arrow(frame, mark, mark.figure.moving)
+    for mark in reversed(marks):
+        _add_name(frame, mark)
+
+
+def _add_light_and_shadow(frame: Frame, mark: Mark) -> None:
+    if mark.feet.imag < frame.height:
+        frame.glow(mark.feet - 0.1j * mark.head_px, mark.head_px * 2, mark.head_px * 0.5, INK)
+    if frame.light.lamps_on and mark.figure.presence is Presence.IN_FRAME:
+        # Without a back light, dark hair is lost at night.
+        radius = min(mark.head_px * 1.15, frame.height * 0.7)
+        frame.glow(mark.crown + 0.6j * mark.head_px, radius, radius, under(_BACK_LIGHT, frame.light.on_people))
+
+
+def _add_person(frame: Frame, mark: Mark) -> None:
+    reach = mark.head_px * (1.9 if mark.pose.walking or mark.feet.imag < 2 * frame.height else 1.3)
+    left = round(max(mark.crown.real - reach, -frame.margin))
+    right = round(min(mark.crown.real + reach, frame.width + frame.margin))
+    top = round(max(mark.crown.imag - 0.3 * mark.head_px, -frame.margin))
+    foot = round(min(mark.feet.imag + 0.2 * mark.head_px, frame.height + frame.margin))
+    corner, size = complex(left, top), (max(1, right - left), max(1, foot - top))
+    likeness = frame.likeness[mark.figure.id]
+    frame.paste(likeness.figure(size, mark.crown - corner, mark.head_px, mark.pose, frame.hand), corner)
+    frame.spots[mark.figure.id] = mark.crown.real / frame.width
+
+
+def _add_name(frame: Frame, mark: Mark) -> None:
+    """Over the head of a small figure, and under the face of a large one."""
+    is_small = mark.head_px < frame.blocking.unit_px * 0.2
+    foot = mark.crown - 0.24j * mark.head_px if is_small else complex(mark.crown.real, frame.height)
+    pointer = "◀ {}" if mark.pose.mirrored else "{} ▶"
+    frame.name(mark.figure, foot, pointer if mark.pose.view is View.SIDE else "{}")
+
+
+def _add_arrow(frame: Frame, mark: Mark, moving: Direction) -> None:
+    reach = _HEADINGS[moving] * min(max(mark.head_px * 0.95, 30), 66)
+    inward = 1 if mark.crown.real <= frame.width / 2 else -1
+    side = {Direction.LEFT: -1, Direction.RIGHT: 1}.get(moving, inward)
+    x = mark.crown.real + side * (mark.head_px * 0.95 + max(abs(reach.real), 24))
+    y = min(mark.crown.imag + mark.head_px * 2.1, frame.height * 0.8)
+    edge = abs(reach) + 8
+    frame.arrows.append((complex(max(edge, min(x, frame.width - edge)), y), reach))
+
+
+def _add_props(frame: Frame) -> None:
+    """On the floor in a wide shot, and otherwise on a stand at the foot of the frame."""
+    layout, blocking = frame.layout, frame.blocking
+    share = _PROP_SIZE[layout.framing] * (1.6 if layout.focus is Focus.OBJECT else 1)
+    longest = min(share * blocking.unit_px, frame.width / (len(layout.items) + 2))
+    for item in layout.items:
+        x, lowest = frame.claim(item.id, item.position), frame.height - FOOTER_PX - 14
+        if layout.framing.is_wider_than(Framing.MEDIUM):
+            y = min(blocking.floor_y(blocking.head_px * 1.05), lowest)
+        else:
+            y = lowest - (frame.height * 0.06 if layout.framing is Framing.MEDIUM else 0)
+            frame.table(x - longest * 0.68, x + longest * 0.68, y - longest * 0.18, y + longest * 0.09)
+        frame.stand(item, complex(x, y), longest)
+
+
+def _add_depicted(frame: Frame) -> None:
+    """Each in a small frame, or a large one where the shot is of nothing else."""
+    layout = frame.layout
+    depicted = [each for each in layout.figures if each.presence is Presence.DEPICTED]
+    is_subject = len(depicted) == len(layout.figures) and layout.framing.is_close and not layout.items
+    share = 0.62 if is_subject else 0.17 if layout.framing.is_wider_than(Framing.MEDIUM) else 0.27
+    longest = max(16, min(frame.blocking.unit_px * share, frame.width / (len(depicted) + 1)))
+    for figure in depicted:
+        bust = frame.likeness[figure.id].bust((round(longest * 0.82), round(longest)), frame.hand)
+        card = ImageOps.expand(framed(bust, longest), round(longest / 24), darker(WOOD, 0.45))
+        top = complex(frame.claim(figure.id, figure.position), frame.height * 0.12)
+        frame.paste(card, top - card.width / 2)
+        frame.name(figure, top + 1j * (card.height + 24))

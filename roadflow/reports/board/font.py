@@ -1,0 +1,53 @@
+"""The board's own font, so that Hangul shows on a machine that has none. It holds only the characters in use."""
+
+import base64
+import io
+import json
+from collections.abc import Iterable
+from functools import lru_cache
+from pathlib import Path
+
+from roadflow.core.files import write_json
+from roadflow.core.fonts import font_path
+
+_ASCII = bytes(range(128))
+# Every system draws the alphabets below Hangul's first block.
+_FIRST = "\u1100"
+_UNUSED_TABLES = ["BASE", "DSIG", "GDEF", "GPOS", "GSUB", "VORG", "vhea", "vmtx"]
+
+
+def font_for(pages: Iterable[bytes], cache: Path) -> bytes:
+    """A WOFF file in base64, for pages in UTF-8.
+
+    Cutting takes most of a second, so it is done again only for characters that the cached cut lacks.
+    """
+    used = {each for page in pages for each in set(page.translate(None, _ASCII).decode("utf-8")) if each >= _FIRST}
+    held, font = _cached(cache)
+    if not used <= held:
+        font = _cut(held | used)
+        write_json(cache, {"characters": "".join(sorted(held | used)), "woff": base64.b64encode(font).decode()})
+    return base64.b64encode(font)
+
+
+def _cached(cache: Path) -> tuple[frozenset[str], bytes]:
+    try:
+        kept = json.loads(cache.read_bytes())
+        return frozenset(kept["characters"]), base64.b64decode(kept["woff"], validate=True)
+    except (OSError, ValueError, KeyError, TypeError):
+        return frozenset(), b""
+
+
+@lru_cache(maxsize=8)
+def _cut(characters: frozenset[str]) -> bytes:
+    from fontTools import subset  # type: ignore[import-untyped]
+    from fontTools.ttLib import TTFont  # type: ignore[import-untyped]
+
+    # Every name is kept, because the font's licence is among them.
+    cutter = subset.Subsetter(subset.Options(hinting=False, drop_tables=_UNUSED_TABLES, name_IDs=["*"]))
+    cutter.populate(unicodes=map(ord, characters))
+    saved = io.BytesIO()
+    with TTFont(font_path(), lazy=True, recalcBBoxes=False, recalcTimestamp=False) as font:
+        cutter.subset(font)
+        font.flavor = "woff"
+        font.save(saved)
+    return saved.getvalue()

@@ -1,0 +1,103 @@
+"""The pins: a file at the project's root that people commit. A pin hangs on its shot's uid, not on its label."""
+
+from collections.abc import Iterable, Sequence
+from typing import Literal
+
+from pydantic import BaseModel, ConfigDict, ValidationError, field_validator
+
+from roadflow.core.errors import InputError
+from roadflow.core.files import write_text
+from roadflow.plan.ids import split_still_key
+from roadflow.plan.uids import uid_of
+from roadflow.plan.yaml_text import dump_yaml, load_yaml
+from roadflow.project import Project
+from roadflow.rules.records import AttachedRef
+from roadflow.rules.references.payload import Reference
+from roadflow.rules.references.roles import PREVIOUS_ROLES, RefRole
+from roadflow.stills.resolved import ResolvedPicture
+
+PINS_FILE = "canary.yaml"
+_HEADER = "# The references that these stills must keep. Written by `roadflow canary pin`. Commit this file.\n"
+# Pydantic's own words for these name Python's types.
+_SHAPES = {"model_type": "it should be a mapping of fields", "tuple_type": "it should be a list"}
+
+
+class _PinRecord(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+
+class PinnedRef(_PinRecord):
+    role: RefRole
+    subject: str
+    uid: str | None = None
+    """Of a previous still. Its `subject` is then only the label that it had."""
+
+    @classmethod
+    def of(cls, reference: Reference | AttachedRef) -> "PinnedRef":
+        uid = (reference.owner or "").partition("/")[2] if reference.role in PREVIOUS_ROLES else None
+        return cls(role=reference.role, subject=reference.subject, uid=uid)
+
+    @property
+    def identity(self) -> tuple[RefRole, str]:
+        return self.role, self.uid or self.subject
+
+    def __str__(self) -> str:
+        return f"{self.subject} ({self.role})"
+
+
+class Pin(_PinRecord):
+    still: str
+    """The key that it had when it was pinned."""
+    uid: str
+    references: tuple[PinnedRef, ...]
+
+    @field_validator("still")
+    @classmethod
+    def _is_a_key(cls, still: str) -> str:
+        if not all(split_still_key(still)):
+            raise ValueError("it should be a still's key, such as ep01.S8_Shot4")
+        return still
+
+    @classmethod
+    def of(cls, resolved: ResolvedPicture) -> "Pin":
+        assert resolved.spec.shot is not None
+        return cls(
+            still=resolved.name, uid=uid_of(resolved.spec.shot), references=tuple(map(PinnedRef.of, resolved.payload))
+        )
+
+    @property
+    def episode(self) -> str:
+        return split_still_key(self.still)[0]
+
+    @property
+    def owner(self) -> str:
+        return f"{self.episode}/{self.uid}"
+
+
+class _PinsFile(_PinRecord):
+    format: Literal[1]
+    pins: tuple[Pin, ...]
+
+
+def read_pins(project: Project) -> list[Pin]:
+    fix = "correct it, or restore it from version control"
+    try:
+        return list(_PinsFile.model_validate(load_yaml((project.root / PINS_FILE).read_text("utf-8-sig"))).pins)
+    except FileNotFoundError:
+        return []
+    except ValidationError as error:
+        first = error.errors()[0]
+        place = ".".join(map(str, first["loc"])) or "the whole file"
+        fault = _SHAPES.get(first["type"], first["msg"].removeprefix("Value error, "))
+        raise InputError(f"{PINS_FILE} cannot be read: {place}: {fault}", fix) from error
+    except (OSError, ValueError) as error:
+        raise InputError(f"{PINS_FILE} cannot be read: {error}", fix) from error
+
+
+def change_pins(project: Project, *, add: Sequence[Pin] = (), remove: Iterable[Pin] = ()) -> None:
+    """A pin that is renewed keeps its place, so that the file's diff shows just what changed."""
+    gone = {pin.owner for pin in remove}
+    with project.ledger.leases.hold(PINS_FILE):
+        pins = {pin.owner: pin for pin in (*read_pins(project), *add) if pin.owner not in gone}
+        document = _PinsFile(format=1, pins=tuple(pins.values())).model_dump(mode="json", exclude_none=True)
+        write_text(project.root / PINS_FILE, _HEADER + dump_yaml(document))

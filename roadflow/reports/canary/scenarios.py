@@ -1,0 +1,169 @@
+"""Seventeen fixed cases, put through the installed rules and the project's prompt pack by the code that a run uses.
+
+What each must give is written out here, and never taken from the code that is being tried.
+"""
+
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
+from functools import cache, partial
+from pathlib import Path
+from typing import Any
+
+from roadflow.core.errors import RefRoleError
+from roadflow.plan.files import read_plan
+from roadflow.plan.ids import raw_ids
+from roadflow.plan.model import Plan
+from roadflow.plan.uids import with_uids
+from roadflow.plan.validation import plan_problems
+from roadflow.reports.canary.drift import Drift, DriftKind
+from roadflow.rules.prompts.pack import Pack
+from roadflow.rules.references.payload import LabeledRefPayload
+from roadflow.rules.references.phrases import picture_numbers
+from roadflow.rules.references.roles import RefRole
+from roadflow.rules.specs import Spec, still_spec
+
+_FIX = "undo the last change to roadflow's installation or to the project's prompt overrides"
+# For each role, a shot of the canary's plan and all its references. The last one has that role.
+_ROLES = {
+    "background_chain_ref": ("S1_Shot1", ["background_chain_ref L01B01"]),
+    "previous_shot_same_frame_zoomed": ("S1_Shot2", ["previous_shot_same_frame_zoomed S1_Shot1"]),
+    "previous_shot_same_room": ("S1_Shot3", ["previous_shot_same_room S1_Shot1"]),
+    "previous_shot_continuity": ("S2_Shot1", ["previous_shot_continuity S1_Shot1"]),
+    "background_general": ("S2_Shot2", ["background_general L02"]),
+    "character_ref": ("S3_Shot1", ["character_ref C01"]),
+    "outfit_ref_inline": ("S3_Shot2", ["outfit_ref_inline C01O01"]),
+    "outfit_ref_explicit": ("S3_Shot3", ["character_ref C02", "outfit_ref_explicit O02"]),
+    "character_state_ref": ("S3_Shot4", ["character_state_ref C02O02:drenched"]),
+    "prop_ref": ("S4_Shot1", ["prop_ref P01"]),
+    "fallback": ("S4_Shot2", ["fallback rain.png"]),
+}
+_WHOLE = [
+    "background_chain_ref L01B01",
+    "outfit_ref_inline C01O01",
+    "character_ref C02",
+    "prop_ref P01",
+    "fallback rain.png",
+]
+_RECORD: Mapping[str, Any] = {"role": "background_chain_ref", "subject": "L01B01"}
+_MALFORMED: Mapping[str, list[object]] = {
+    "not_a_list": [(_RECORD,), _RECORD, None],
+    "incomplete_record": [[{"role": "background_chain_ref"}], [{"subject": "L01B01"}], [{**_RECORD, "subject": ""}]],
+    "unknown_role": [[{**_RECORD, "role": "scenery"}]],
+    "metadata_not_a_mapping": [[{**_RECORD, "metadata": [("state", "drenched")]}]],
+}
+
+
+@dataclass(frozen=True, slots=True)
+class _Claim:
+    what: str
+    expected: object
+    found: object
+
+
+def scenarios(pack: Pack) -> dict[str, Callable[[], Iterator[_Claim]]]:
+    return {
+        **{f"role.{role}": partial(_role, pack, role) for role in _ROLES},
+        **{f"refused.{name}": partial(_refused, inputs) for name, inputs in _MALFORMED.items()},
+        "plan_to_prompt": partial(_plan_to_prompt, pack),
+        "role_count": _role_count,
+    }
+
+
+def scenario_drift(pack: Pack) -> list[Drift]:
+    """At most one finding for each scenario: its first claim that does not hold."""
+    broken = {name: _first_broken(claims) for name, claims in scenarios(pack).items()}
+    return [_drift(name, claim) for name, claim in broken.items() if claim is not None]
+
+
+def _drift(name: str, claim: _Claim) -> Drift:
+    expected, found = repr(claim.expected), repr(claim.found)
+    return Drift(
+        None, DriftKind.SCENARIO, f"in {name}, {claim.what} should be {expected}, not {found}", expected, found, _FIX
+    )
+
+
+def _first_broken(claims: Callable[[], Iterator[_Claim]]) -> _Claim | None:
+    try:
+        return next((claim for claim in claims() if claim.expected != claim.found), None)
+    except Exception as error:  # Rules that crash have regressed too, and the other scenarios must still run.
+        return _Claim("the error", None, f"{type(error).__name__}: {error}")
+
+
+def _role(pack: Pack, role: str) -> Iterator[_Claim]:
+    label, references = _ROLES[role]
+    spec = _spec(pack, label)
+    yield from _sound(spec, references)
+    yield _Claim("whether it is required", role != "fallback", spec.payload[-1].required)
+    wearer = pack.text("pictures.attached.character", picture=_picture(pack, 1))
+    values = {"state": "drenched", "note": "the way the drops run", "wearer": wearer}
+    instruction = pack.text(f"pictures.role.{role}", picture=_picture(pack, len(references)), **values)
+    yield _Claim("the picture that its instruction is about", True, len(references) in picture_numbers(instruction))
+    yield _Claim("the instruction lines that are missing", [], _missing_lines(f"- {instruction}", spec))
+
+
+def _refused(inputs: list[Any]) -> Iterator[_Claim]:
+    yield _Claim("the size of a payload of one whole record", 1, len(LabeledRefPayload([_RECORD])))
+    for references in inputs:
+        try:
+            LabeledRefPayload(references)
+        except RefRoleError:
+            continue
+        yield _Claim(f"a payload of {references!r}", "refused", "accepted")
+
+
+def _plan_to_prompt(pack: Pack) -> Iterator[_Claim]:
+    yield _Claim("the plan's problems", [], list(map(str, plan_problems(_plan()))))
+    spec = _spec(pack, "S5_Shot1")
+    yield from _sound(spec, _WHOLE)
+    pilot, deckhand, lantern = (
+        pack.text(f"pictures.attached.{kind}", picture=_picture(pack, number))
+        for kind, number in (("character", 2), ("character", 3), ("prop", 4))
+    )
+    rope = pack.text("pictures.words.described", name="rope", description="a coil of tarred rope")
+    action = pack.text("pictures.still.action", text=f"{pilot} hands {lantern} to {deckhand} over {rope}.")
+    yield _Claim("the lines of the shot's text that are missing", [], _missing_lines(action, spec))
+    yield _Claim("the references under a cap of four", _WHOLE[:4], _listed(_spec(pack, "S5_Shot1", cap=4)))
+    yield _Claim("the gates that fail under a cap of three", ["ref_contract"], _failing(_spec(pack, "S5_Shot1", cap=3)))
+    nameless, phrase = "C01O01 lifts P01.", "C01O01 and C02 open the door from the reference."
+    yield _Claim("the gates that fail when C02 is not named", ["cast_named"], list(map(str, spec.judge(nameless))))
+    yield _Claim("the gates that fail when nothing is cited", ["ref_contract"], list(map(str, spec.judge(phrase))))
+
+
+def _role_count() -> Iterator[_Claim]:
+    yield _Claim("the number of roles", 11, len(RefRole))
+    yield _Claim("the roles", sorted(_ROLES), sorted(map(str, RefRole)))
+
+
+def _sound(spec: Spec, references: list[str]) -> Iterator[_Claim]:
+    numbers = list(range(1, len(references) + 1))
+    yield _Claim("the references", references, _listed(spec))
+    yield _Claim("the gates that fail", [], _failing(spec))
+    yield _Claim("the pictures that the prompt mentions", numbers, sorted(picture_numbers(spec.prompts[0])))
+    yield _Claim("the ids left in the prompt", [], raw_ids(spec.prompts[0]))
+
+
+@cache
+def _plan() -> Plan:
+    plan = read_plan(Path(__file__).with_name("film.yaml"))
+    return plan.replace(shots=with_uids(plan.shots))
+
+
+def _spec(pack: Pack, label: str, cap: int | None = None) -> Spec:
+    return still_spec("canary", _plan(), pack, _plan().shot_by_label[label], cap)
+
+
+def _picture(pack: Pack, number: int) -> str:
+    return pack.text("pictures.picture", number=number)
+
+
+def _listed(spec: Spec) -> list[str]:
+    return [f"{each.role} {each.subject}" for each in spec.payload]
+
+
+def _failing(spec: Spec) -> list[str]:
+    return list(map(str, spec.failed_gates))
+
+
+def _missing_lines(wanted: str, spec: Spec) -> list[str]:
+    """Whole lines are compared for equality, so no meaning is read."""
+    return sorted(set(filter(None, wanted.splitlines())) - set(spec.prompts[0].splitlines()))

@@ -1,0 +1,61 @@
+"""Posts findings to the webhook. Whoever has its URL can post there, so no error or log line may hold it."""
+
+import html
+import logging
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import httpx2
+
+from roadflow.core.errors import RoadflowError
+from roadflow.project import Project
+from roadflow.reports.canary.report import CanaryReport
+
+TIMEOUT_S = 10.0
+_MOST_LINES = 20
+
+
+class WebhookError(RoadflowError):
+    """The findings stand, and nobody was told of them."""
+
+    code = "canary.webhook"
+
+
+def notify(project: Project, report: CanaryReport) -> bool:
+    """Says whether it posted. A healthy canary is silent."""
+    url = project.settings.canary.webhook_url
+    if url is None or not report.findings:
+        return False
+    body = {"text": _message(project, report), "project": project.root.name, **report.document}
+    if fault := _post(url, body):
+        raise WebhookError(f"the findings were not posted: {fault}", "check canary.webhook_url in the settings")
+    return True
+
+
+def _post(url: str, body: dict[str, object]) -> str | None:
+    """Returns its fault, because an error raised here would carry the client's own, which quotes the URL."""
+    try:
+        with _unlogged(), httpx2.stream("POST", url, json=body, timeout=TIMEOUT_S) as reply:
+            return None if reply.is_success else f"the webhook answered with status {reply.status_code}"
+    except httpx2.TimeoutException:
+        return f"the webhook did not answer within {TIMEOUT_S:g} s"
+    except (httpx2.HTTPError, httpx2.InvalidURL, OSError, ValueError) as error:
+        return f"the webhook cannot be reached ({type(error).__name__})"
+
+
+def _message(project: Project, report: CanaryReport) -> str:
+    """Escaped, since chat services read `<...>` as a link or a call to everyone."""
+    lines = [f"roadflow canary, {project.root.name}: {report}", *map(str, report.findings[:_MOST_LINES])]
+    if (more := len(report.findings) - _MOST_LINES) > 0:
+        lines.append(f"And {more} more.")
+    return html.escape("\n".join(lines), quote=False)
+
+
+@contextmanager
+def _unlogged() -> Iterator[None]:
+    logger = logging.getLogger("httpx2")
+    before, logger.disabled = logger.disabled, True
+    try:
+        yield
+    finally:
+        logger.disabled = before

@@ -1,0 +1,225 @@
+"""The shot list as a workbook that people edit, and that `roadflow.planning.spreadsheet` reads back."""
+
+import io
+import math
+import unicodedata
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import cast
+
+from openpyxl import Workbook
+from openpyxl.cell import Cell
+from openpyxl.comments import Comment
+from openpyxl.drawing.image import Image
+from openpyxl.drawing.spreadsheet_drawing import AnchorMarker, TwoCellAnchor
+from openpyxl.styles import Alignment, Border, Font, PatternFill, Side
+from openpyxl.utils import get_column_letter
+from openpyxl.utils.units import pixels_to_points
+from openpyxl.worksheet.datavalidation import DataValidation
+from openpyxl.worksheet.worksheet import Worksheet
+
+from roadflow.core.files import write_bytes
+from roadflow.plan.targets import Target
+from roadflow.plan.vocabulary import EntityKind
+from roadflow.planning.plan_pictures import exported_pictures, images_of
+from roadflow.planning.spreadsheet.codecs import Id, Number
+from roadflow.planning.spreadsheet.coverage import FileCoverage
+from roadflow.planning.spreadsheet.directory import Directory
+from roadflow.planning.spreadsheet.notation import storable
+from roadflow.planning.spreadsheet.sheets import (
+    ENTITIES,
+    PLATES,
+    SCENES,
+    SHOTS,
+    STYLE,
+    Column,
+    Fields,
+    Sheet,
+    flattened,
+)
+from roadflow.project import Project
+from roadflow.reports.board.captions import readable_text
+from roadflow.reports.board.labels import label
+from roadflow.reports.exports.destination import replacing
+from roadflow.reports.exports.handoff import ExportFrame, Handoff, Reduced
+
+_THUMBNAIL_PX = (192, 144)
+_PADDING_PX = 3
+_CHARACTER_PX = 7
+_EMU_PER_PX = 9525
+_LINE_PT = 14.5
+_TALLEST_ROW_PT = 409
+_SPARE_ROWS = 500
+_AS_TEXT = "@"
+_LISTS = "Lists"
+
+_RULE = Side(style="thin", color="FFD5D8DC")
+_BORDER = Border(bottom=_RULE, right=_RULE)
+_SCENE_BORDER = Border(top=Side(style="medium", color="FF566573"), bottom=_RULE, right=_RULE)
+_WRAPPED = Alignment(wrap_text=True, vertical="top", horizontal="left")
+_BODY_FONT = Font(name="Calibri", size=10)
+_QUIET_FONT = Font(name="Calibri", size=10, color="FF566573")
+_HEADER_FONT = Font(name="Calibri", size=10, bold=True, color="FFFFFFFF")
+_HEADER_FILL = PatternFill("solid", fgColor="FF1F2D3D")
+_QUIET_HEADER_FILL = PatternFill("solid", fgColor="FF707B87")
+_QUIET_FILL = PatternFill("solid", fgColor="FFF2F3F4")
+_GAP_FILL = PatternFill("solid", fgColor="FFFADBD8")
+
+
+def write_shot_list(project: Project, episode: str, path: Path) -> None:
+    """The whole plan, with people's own pictures beside it, so that any project can import it."""
+    handoff = Handoff(project, Target.parse(episode))
+    portable, pictures = exported_pictures(project, handoff.plan, path.parent)
+    for place, picture in pictures.items():
+        write_bytes(place, project.pictures.get(picture))
+    pairs = zip(images_of(handoff.plan), images_of(portable), strict=True)
+    write_xlsx(handoff, path, {stored: beside for (_, _, stored), (_, _, beside) in pairs})
+
+
+def write_xlsx(handoff: Handoff, path: Path, picture_paths: Mapping[str, str] | None = None) -> None:
+    plan, coverage = handoff.plan, _coverage(handoff)
+    book = _Book(Directory((*plan.entities, *plan.plates), paths=picture_paths))
+    # Twice the size that is shown, for dense screens and print.
+    thumbnails = handoff.reduced(2 * _THUMBNAIL_PX[0], 2 * _THUMBNAIL_PX[1], quality=75)
+    shots = book.add(SHOTS, [_shot_fields(handoff, frame, coverage) for frame in handoff.frames], frozen_columns=3)
+    _illustrate(shots, handoff.frames, thumbnails)
+    book.add(ENTITIES, [flattened(entity) for entity in plan.entities])
+    book.add(PLATES, [flattened(plate) for plate in plan.plates])
+    book.add(SCENES, [flattened(entry) for entry in plan.scenes if entry.scene in coverage.scenes])
+    book.add(STYLE, [{"style": plan.style}], frozen_columns=0)
+    locations = [entity.id for entity in plan.entities if entity.kind is EntityKind.LOCATION]
+    book.offer({"L": locations, "B": [plate.id for plate in plan.plates]})
+    book.workbook.properties.title, book.workbook.properties.creator = storable(handoff.title), "roadflow"
+    with replacing(path) as file:
+        book.workbook.save(file)
+
+
+def _coverage(handoff: Handoff) -> FileCoverage:
+    if handoff.target.shot is not None:
+        return FileCoverage()
+    unshot = handoff.plan.scene_by_key if handoff.target.first_scene is None else ()
+    return FileCoverage.of((*(frame.shot.scene for frame in handoff.frames), *unshot))
+
+
+def _shot_fields(handoff: Handoff, frame: ExportFrame, coverage: FileCoverage) -> Fields:
+    gap = f"{label('no_picture', handoff.language)}\n{frame.reason or ''}".strip()
+    marks = handoff.marks(frame) or [label(frame.state, handoff.language)]
+    return flattened(frame.shot) | {
+        "picture": (gap if len(gap) <= 180 else f"{gap[:179]}…") if frame.is_gap else None,
+        "status": "\n".join(marks),
+        "reading": f"{handoff.heading(frame.shot)}\n{readable_text(handoff.plan, frame.shot)}",
+        "still": frame.resolved.name,
+        "covers": str(coverage),
+    }
+
+
+class _Book:
+    def __init__(self, directory: Directory) -> None:
+        self._directory = directory
+        self._id_columns: list[tuple[Worksheet, str, str]] = []
+        self.workbook = Workbook()
+        self.workbook.remove(self.workbook.worksheets[0])
+
+    def add(self, sheet: Sheet, rows: Sequence[Fields], frozen_columns: int = 1) -> Worksheet:
+        worksheet: Worksheet = self.workbook.create_sheet(sheet.title)
+        for place, column in enumerate(sheet.columns, 1):
+            self._head(worksheet, place, column, len(rows) + _SPARE_ROWS)
+        for number, fields in enumerate(rows, 2):
+            contents = [column.written(fields, self._directory) for column in sheet.columns]
+            for place, (column, content) in enumerate(zip(sheet.columns, contents, strict=True), 1):
+                _fill(cast(Cell, worksheet.cell(number, place)), column, content)
+            lines = (_lines(content, column) for column, content in zip(sheet.columns, contents, strict=True))
+            worksheet.row_dimensions[number].height = min(max(lines) * _LINE_PT + 4, _TALLEST_ROW_PT)
+        worksheet.row_dimensions[1].height = 2 * _LINE_PT
+        worksheet.freeze_panes = f"{get_column_letter(frozen_columns + 1)}2"
+        worksheet.print_title_rows = "1:1"
+        worksheet.page_setup.orientation = "landscape"
+        if len(sheet.columns) > 1:
+            worksheet.auto_filter.ref = worksheet.dimensions
+        return worksheet
+
+    def offer(self, ids: Mapping[str, Sequence[str]]) -> None:
+        """Dropdowns of locations and plates. They take other values too, as people add rows to those sheets."""
+        lists = self.workbook.create_sheet(_LISTS)
+        lists.sheet_state = "hidden"
+        for place, (letter, of_letter) in enumerate(ids.items(), 1):
+            for number, id_ in enumerate(of_letter, 1):
+                lists.cell(number, place, storable(self._directory.shown(id_)))
+            source = "{0}!${1}$1:${1}${2}".format(_LISTS, get_column_letter(place), max(len(of_letter), 1))
+            for worksheet, cells in ((sheet, cells) for sheet, cells, kind in self._id_columns if kind == letter):
+                worksheet.add_data_validation(DataValidation("list", source, allow_blank=True, sqref=cells))
+
+    def _head(self, worksheet: Worksheet, place: int, column: Column, last_row: int) -> None:
+        cell, letter = worksheet.cell(1, place, column.heading), get_column_letter(place)
+        cell.font, cell.alignment = _HEADER_FONT, _WRAPPED
+        cell.fill = _HEADER_FILL if column.codec else _QUIET_HEADER_FILL
+        if column.help:
+            cell.comment = Comment(column.help, "roadflow", height=60 + 18 * column.help.count("\n"), width=400)
+        dimension, cells = worksheet.column_dimensions[letter], f"{letter}2:{letter}{last_row}"
+        dimension.width, dimension.alignment = _width(column), _WRAPPED
+        if not isinstance(column.codec, Number):
+            # In new rows too, 1-2 is then not made a date, nor a line that begins with = a formula.
+            dimension.number_format = _AS_TEXT
+        if isinstance(column.codec, Id):
+            self._id_columns.append((worksheet, cells, column.codec.letter))
+        elif column.codec and column.codec.choices:
+            worksheet.add_data_validation(_dropdown(column.codec.choices, cells))
+
+
+def _dropdown(choices: Sequence[str], cells: str) -> DataValidation:
+    source, error = f'"{",".join(choices)}"', f"Choose one of {', '.join(choices)}."
+    return DataValidation("list", source, allow_blank=True, showErrorMessage=True, error=error, sqref=cells)
+
+
+def _fill(cell: Cell, column: Column, content: str) -> None:
+    cell.alignment, cell.border = _WRAPPED, _BORDER
+    cell.font = _BODY_FONT if column.codec else _QUIET_FONT
+    if column.codec is None:
+        cell.fill = _QUIET_FILL
+    if isinstance(column.codec, Number):
+        cell.value = (int(content) if content.isdecimal() else float(content)) if content else None
+        return
+    cell.number_format = _AS_TEXT
+    if content:
+        # openpyxl takes what begins with = for a formula, and #N/A for an error.
+        cell.value, cell.data_type = content, "s"
+        cell.quotePrefix = content[0] in "=+-@'"
+
+
+def _width(column: Column) -> float:
+    return column.width or (_THUMBNAIL_PX[0] + 2 * _PADDING_PX) / _CHARACTER_PX + 1
+
+
+def _lines(content: str, column: Column) -> int:
+    """Spreadsheets do not fit a row that has a height, and a row with a picture needs one."""
+    if column.key == "covers":
+        return 1
+    widths = (sum(1 + (unicodedata.east_asian_width(each) in "WF") for each in line) for line in content.split("\n"))
+    return sum(max(1, math.ceil(width / _width(column))) for width in widths)
+
+
+def _illustrate(worksheet: Worksheet, frames: Sequence[ExportFrame], thumbnails: Sequence[Reduced | None]) -> None:
+    place = SHOTS.columns.index(SHOTS.column("picture")) + 1
+    for number, (frame, thumbnail) in enumerate(zip(frames, thumbnails, strict=True), 2):
+        if number > 2 and frames[number - 3].shot.scene != frame.shot.scene:
+            for column in range(1, len(SHOTS.columns) + 1):
+                worksheet.cell(number, column).border = _SCENE_BORDER
+        if thumbnail is None:
+            worksheet.cell(number, place).fill = _GAP_FILL
+        else:
+            _anchor(worksheet, thumbnail, number, place)
+
+
+def _anchor(worksheet: Worksheet, thumbnail: Reduced, row: int, column: int) -> None:
+    """Both corners lie in the one cell, so that the picture is moved, sorted and hidden with its row."""
+    scale = min(_THUMBNAIL_PX[0] / thumbnail.width, _THUMBNAIL_PX[1] / thumbnail.height)
+    right, bottom = (_PADDING_PX + round(side * scale) for side in (thumbnail.width, thumbnail.height))
+    corners = [
+        AnchorMarker(column - 1, x * _EMU_PER_PX, row - 1, y * _EMU_PER_PX)
+        for x, y in ((_PADDING_PX, _PADDING_PX), (right, bottom))
+    ]
+    image = Image(io.BytesIO(thumbnail.jpeg))
+    image.anchor = TwoCellAnchor("twoCell", *corners)
+    worksheet.add_image(image)
+    dimension = worksheet.row_dimensions[row]
+    dimension.height = max(dimension.height or 0, pixels_to_points(bottom + _PADDING_PX))

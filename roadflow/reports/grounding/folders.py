@@ -1,0 +1,77 @@
+"""Where reports go, and which of them holds a location's latest bible."""
+
+from datetime import datetime
+from itertools import count
+from pathlib import Path
+
+from pydantic import ValidationError
+
+from roadflow.core.errors import InputError
+from roadflow.project import Project
+from roadflow.reports.grounding.bible import BIBLE_FILE, LocationBible
+from roadflow.reports.grounding.dossier import Dossier
+from roadflow.reports.grounding.questions import LOG_FILE
+
+PAGE_FILE = "index.html"
+META_FILE = "run_meta.json"
+DATA_FILES = (
+    *("source_bundle.md", "source_bundle.json", "source_evidence.json", "source_evidence.tsv"),
+    *("comparison_report.json", "comparison_report.tsv", META_FILE),
+)
+GENERATED_FILES = (BIBLE_FILE, LOG_FILE)
+
+
+def claim_folder(project: Project, dossier: Dossier, started: datetime, out: Path | None) -> Path:
+    if out is not None:
+        try:
+            return _own_folder(out.expanduser().resolve())
+        except OSError as error:
+            raise InputError(f"{out} cannot be made: {error.strerror}", fix="give --out another folder") from error
+    names = (f"{started:%Y-%m-%d_%H%M%S}" + f"-{number}" * (number > 1) for number in count(1))
+    _reports(project, dossier).mkdir(parents=True, exist_ok=True)
+    return next(folder for name in names if _is_new(folder := _reports(project, dossier) / name))
+
+
+def latest_bible(project: Project, dossier: Dossier, out: Path | None) -> tuple[Path, LocationBible]:
+    """From `out`, or else from the location's dated folders."""
+    location, episode = dossier.location.id, dossier.revision.episode
+    folders = [out.expanduser()] if out else _reports(project, dossier).glob("*")
+    paths = [path for folder in folders if (path := folder / BIBLE_FILE).is_file()]
+    if not paths:
+        raise InputError(
+            f"{out} holds no generated bible" if out else f"{location} has no generated bible in {episode}",
+            fix=f"run `roadflow ground {location} --episode {episode} --generate`, or name its report with --out DIR",
+        )
+    path, bible = max(((path, _read(path)) for path in paths), key=lambda pair: pair[1].created_at)
+    if (bible.episode, bible.location) != (episode, location):
+        raise InputError(f"{path} is the bible of {bible.episode}.{bible.location}", fix="name that location")
+    return path, bible
+
+
+def _reports(project: Project, dossier: Dossier) -> Path:
+    return project.out / dossier.revision.episode / "grounding" / dossier.location.id
+
+
+def _is_new(folder: Path) -> bool:
+    try:
+        folder.mkdir()
+    except FileExistsError:
+        return False
+    return True
+
+
+def _own_folder(folder: Path) -> Path:
+    if any(place.is_file() for place in (folder, *folder.parents)):
+        raise InputError(f"{folder} is a file, or lies inside one", fix="give --out a folder")
+    if (folder / PAGE_FILE).exists() and not (folder / META_FILE).exists():
+        raise InputError(f"{folder} has an {PAGE_FILE} that is not a grounding report", fix="give --out another folder")
+    folder.mkdir(parents=True, exist_ok=True)
+    return folder
+
+
+def _read(path: Path) -> LocationBible:
+    try:
+        return LocationBible.model_validate_json(path.read_text(encoding="utf-8-sig"))
+    except (ValidationError, UnicodeDecodeError) as error:
+        detail = error.errors()[0]["msg"] if isinstance(error, ValidationError) else "it is not UTF-8"
+        raise InputError(f"{path} is not a bible: {detail}", fix="correct or remove it") from error

@@ -1,0 +1,1 @@
+"""From a plan to references, prompts and verdicts. Pure functions, with no store, clock or model."""

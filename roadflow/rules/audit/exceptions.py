@@ -1,0 +1,46 @@
+"""The declared exceptions: the only places in roadflow that may test prose against words."""
+
+from dataclasses import dataclass
+from fnmatch import fnmatchcase
+
+
+@dataclass(frozen=True, slots=True)
+class Declared:
+    places: tuple[str, ...]
+    """From the folder that holds the installed packages. `*` also crosses folders."""
+    reason: str
+
+    def covers(self, file: str) -> bool:
+        return any(fnmatchcase(file, place) for place in self.places)
+
+
+DECLARED = (
+    Declared(
+        ("roadflow/scripts/*",),
+        "Screenplay layout: headings, cues and transitions are fixed marks of a format, not a reading of the story.",
+    ),
+    Declared(
+        ("roadflow/providers/*_errors.py", "roadflow/providers/*failures.py"),
+        "Providers' error replies: some tell a refusal or a spent quota from other failures only in their message.",
+    ),
+    Declared(
+        ("roadflow/rules/references/phrases.py",),
+        "The two fixed reference phrases are a convention of the prompt, and are matched as written.",
+    ),
+    Declared(
+        ("roadflow/planning/directors/names.py",),
+        "The draft director has no model, so it finds the cast by exact name. It writes what it finds into fields.",
+    ),
+    Declared(
+        ("roadflow/reports/grounding/search.py",),
+        "Grounding's vocabulary search informs a report that a person judges, and never feeds a gate.",
+    ),
+    Declared(
+        ("roadflow/reports/board/captions.py",),
+        "A particle or article must agree with the name put in place of an id. That is grammar, for captions only.",
+    ),
+    Declared(
+        ("roadflow/rules/audit/closed_lists.py",),
+        "The audit must read a prompt pack's wording to find the keyword lists in it.",
+    ),
+)

@@ -1,0 +1,86 @@
+"""The audit as a gate. Every still asks it, so the answer is kept for each version of the code and the pack."""
+
+import contextlib
+import hashlib
+import json
+import sys
+import uuid
+from dataclasses import astuple
+from pathlib import Path
+
+from platformdirs import user_cache_path
+
+from roadflow.core.findings import Finding
+from roadflow.core.hashing import digest
+from roadflow.rules.audit import sources
+from roadflow.rules.prompts.pack import Pack
+
+# A process goes on running the code that it imported, so it asks once for each pack.
+_in_this_process: dict[str, tuple[Finding, ...]] = {}
+
+
+def installed_residue(pack: Pack) -> tuple[Finding, ...]:
+    """Kept in the user's cache folder, because the answer is the same for every project with this pack."""
+    key = digest([dict(pack.entries), list(map(str, pack.files))])
+    if key not in _in_this_process:
+        _in_this_process[key] = residue_findings(pack, user_cache_path("roadflow"))
+    return _in_this_process[key]
+
+
+def residue_findings(pack: Pack, cache_folder: Path) -> tuple[Finding, ...]:
+    """The blocking findings in the installed code and in `pack`."""
+    version = _version(pack)
+    path = cache_folder / f"residue-{version[:32]}.json"
+    if (stored := _stored(path, version)) is not None:
+        return stored
+    findings = _audited(pack)
+    _store(path, version, findings)
+    return findings
+
+
+def _audited(pack: Pack) -> tuple[Finding, ...]:
+    from roadflow.rules.audit.inventory import audit_installed, blocking
+
+    return tuple(
+        Finding(
+            f"{residue.file}:{residue.line}: {residue.detail}",
+            fix=residue.rule.fix,
+            required="meaning comes from fields",
+            found=f"{residue.rule} at {residue.file}:{residue.line}",
+        )
+        for residue in blocking(audit_installed(pack))
+    )
+
+
+def _version(pack: Pack) -> str:
+    """The audit's own rules are among the sources, so a change to them is a new version too."""
+    content = hashlib.sha256(digest([sys.version_info[:2], pack.version, dict(pack.entries)]).encode("ascii"))
+    for path in [*sources.installed_sources(), *pack.files]:
+        try:
+            data = path.read_bytes()
+        except OSError:
+            data = b"\0unreadable"
+        content.update(f"{path!r} {len(data)} ".encode() + data)
+    return content.hexdigest()
+
+
+def _stored(path: Path, version: str) -> tuple[Finding, ...] | None:
+    try:
+        document = json.loads(path.read_bytes())
+        is_intact = document["checksum"] == digest([version, document["findings"]])
+        return tuple(Finding(*row) for row in document["findings"]) if is_intact else None
+    except (OSError, ValueError, TypeError, KeyError):
+        return None
+
+
+def _store(path: Path, version: str, findings: tuple[Finding, ...]) -> None:
+    rows = [astuple(finding) for finding in findings]
+    draft = path.with_suffix(f".{uuid.uuid4().hex}.tmp")
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        draft.write_text(json.dumps({"checksum": digest([version, rows]), "findings": rows}), encoding="utf-8")
+        draft.replace(path)
+    except OSError:
+        # The answer stands without its cache: the next process computes it again.
+        with contextlib.suppress(OSError):
+            draft.unlink()

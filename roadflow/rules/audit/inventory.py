@@ -1,0 +1,157 @@
+"""Applies the rules to roadflow itself, or to anyone's files."""
+
+import ast
+import re
+import warnings
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+from roadflow.core.errors import InputError
+from roadflow.rules.audit import sources
+from roadflow.rules.audit.exceptions import DECLARED
+from roadflow.rules.audit.prompt_files import PROMPT_SUFFIXES, residue_in_entry, residue_in_prompt_file
+from roadflow.rules.audit.python import residue_in_module
+from roadflow.rules.audit.residue import Residue, Rule, Severity
+from roadflow.rules.audit.scopes import Module
+from roadflow.rules.prompts.pack import PACKS, Pack, pack_versions
+
+_UNREADABLE = (SyntaxError, ValueError, OSError, RecursionError, MemoryError)
+_PROMPT_FOLDERS = frozenset({"prompts", "packs", "prompt_packs"})
+_VERSION = re.compile(r"v([0-9]+)")
+
+
+def blocking(inventory: Iterable[Residue]) -> list[Residue]:
+    return [residue for residue in inventory if residue.severity is Severity.BLOCKING]
+
+
+def audit_installed(pack: Pack) -> list[Residue]:
+    """The four installed packages, and the entries of `pack` that are in use."""
+    return [*_in_python(sources.installed_sources(), sources.INSTALL_ROOT), *_in_pack(pack)]
+
+
+def audit_other_packs(active: Pack) -> list[Residue]:
+    folders = [PACKS / version for version in pack_versions() if version != active.version]
+    paths = [path for folder in folders for path in sources.files_under(folder, PROMPT_SUFFIXES)]
+    return [_not_in_use(residue) for path in paths for residue in _in_prompt_file(path, sources.INSTALL_ROOT)]
+
+
+def audit_path(path: Path) -> list[Residue]:
+    """A file, or a folder's Python and the prompts that it keeps in folders named for them."""
+    if not path.exists():
+        raise InputError(f"{path} does not exist", fix="name a Python file or a folder, or none to audit roadflow")
+    path = path.resolve()
+    if not path.is_dir():
+        is_prompt = path.suffix.lower() in PROMPT_SUFFIXES
+        return _in_prompt_file(path, path.parent) if is_prompt else list(_in_python([path], path.parent))
+    inventory = list(_in_python(sources.files_under(path, (".py", ".pyw")), path))
+    for prompt in sources.files_under(path, PROMPT_SUFFIXES):
+        folders = prompt.parent.relative_to(path.parent).parts
+        if _PROMPT_FOLDERS.intersection(folders) and prompt.is_file() and prompt.stem.upper() != "README":
+            found = _in_prompt_file(prompt, path)
+            inventory += map(_not_in_use, found) if found and _has_a_successor(prompt, path) else found
+    return inventory
+
+
+def _in_pack(pack: Pack) -> Iterator[Residue]:
+    texts = {path: path.read_text(encoding="utf-8-sig") for path in pack.files}
+    for key, text in pack.entries.items():
+        # Overrides come last, and an entry is in the last file of its name that has its words.
+        named = [path for path in reversed(pack.files) if key.startswith(f"{path.stem}.")]
+        path = next((each for each in named if text in texts[each]), named[0] if named else None)
+        file = _shown(path, sources.INSTALL_ROOT) if path else f"pack {pack.version}"
+        yield from residue_in_entry(key, text, file, texts[path] if path else text)
+
+
+def _in_prompt_file(path: Path, root: Path) -> list[Residue]:
+    try:
+        return residue_in_prompt_file(path, _shown(path, root))
+    except _UNREADABLE as error:
+        return [_unreadable(_shown(path, root), error)]
+
+
+def _has_a_successor(prompt: Path, root: Path) -> bool:
+    """Of the folders `v1`, `v2` and so on, the highest is taken to be in use."""
+    for folder in prompt.parents:
+        if folder != root and folder.is_relative_to(root) and (own := _VERSION.fullmatch(folder.name)):
+            siblings = (_VERSION.fullmatch(each.name) for each in folder.parent.iterdir())
+            return any(int(other[1]) > int(own[1]) for other in siblings if other)
+    return False
+
+
+def _not_in_use(residue: Residue) -> Residue:
+    return replace(residue, severity=Severity.OLD_PACK, reason="This pack is not in use, and a released pack is kept.")
+
+
+def _in_python(paths: Iterable[Path], root: Path) -> Iterator[Residue]:
+    modules = _Modules(root)
+    for path in paths:
+        file = _shown(path, root)
+        try:
+            found = residue_in_module(modules.read(path), file)
+        except _UNREADABLE as error:
+            yield _unreadable(file, error)
+        else:
+            yield from (_excused(residue, path) for residue in found)
+
+
+def _unreadable(file: str, error: BaseException) -> Residue:
+    cause = getattr(error, "msg", None) or getattr(error, "strerror", None) or str(error) or type(error).__name__
+    return Residue(file, getattr(error, "lineno", None) or 1, Rule.UNREADABLE, f"the file cannot be audited: {cause}")
+
+
+def _excused(residue: Residue, path: Path) -> Residue:
+    """Exceptions go by where a file really is, so another tree gains nothing by having the same folder names."""
+    own_file = _shown(path.resolve(), sources.INSTALL_ROOT)
+    for declared in DECLARED:
+        if declared.covers(own_file):
+            return replace(residue, severity=Severity.DECLARED, reason=declared.reason)
+    return residue
+
+
+def _shown(path: Path, root: Path) -> str:
+    return (path.relative_to(root) if path.is_relative_to(root) else path.absolute()).as_posix()
+
+
+class _Modules:
+    """Parses files, and follows imports between them so that a list of words is seen where it is used."""
+
+    def __init__(self, root: Path) -> None:
+        self._root = root
+        self._imported: dict[tuple[Path, str, int], Module | None] = {}
+        self._parsed: dict[Path, Module | None] = {}
+
+    def read(self, path: Path) -> Module:
+        if module := self._parsed.get(path):
+            return module
+        with warnings.catch_warnings():
+            # An invalid escape in the audited code is its author's concern.
+            warnings.simplefilter("ignore")
+            tree = ast.parse(path.read_bytes())
+        return Module(tree, partial(self._import, path.parent))
+
+    def _import(self, folder: Path, dotted: str, level: int) -> Module | None:
+        if (folder, dotted, level) not in self._imported:
+            path = self._locate(folder, dotted, level)
+            self._imported[folder, dotted, level] = self._kept(path) if path else None
+        return self._imported[folder, dotted, level]
+
+    def _kept(self, path: Path) -> Module | None:
+        if path not in self._parsed:
+            try:
+                self._parsed[path] = self.read(path)
+            except _UNREADABLE:
+                # It is reported when its own turn comes.
+                self._parsed[path] = None
+        return self._parsed[path]
+
+    def _locate(self, folder: Path, dotted: str, level: int) -> Path | None:
+        ancestors = [folder, *folder.parents]
+        within = [each for each in ancestors if each.is_relative_to(self._root)]
+        for base in ancestors[level - 1 : level] if level else [*reversed(within), self._root.parent]:
+            stem = base.joinpath(*dotted.split("."))
+            for path in (stem.parent / f"{stem.name}.py", stem / "__init__.py"):
+                if path.is_file():
+                    return path
+        return None

@@ -1,0 +1,97 @@
+"""Prompt packs. A pack is a folder of TOML files whose values are `$name` templates.
+
+A released pack never changes, because its words are part of every request that was paid for.
+"""
+
+import tomllib
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from functools import cache, lru_cache
+from pathlib import Path
+from string import Template
+from typing import Any
+
+from roadflow.core.errors import InputError
+
+PACKS = Path(__file__).parent / "packs"
+
+
+@dataclass(frozen=True)
+class Pack:
+    version: str
+    entries: Mapping[str, str]
+    """By file name and dotted key: `pictures.still.style`."""
+    files: tuple[Path, ...]
+
+    def text(self, key: str, /, **values: object) -> str:
+        """Fill one template. Values are put in once, and never read as templates themselves."""
+        return _filled(self.entries[key], *((name, str(value)) for name, value in values.items()))
+
+    def keys_under(self, prefix: str) -> list[str]:
+        return [key.removeprefix(f"{prefix}.") for key in self.entries if key.startswith(f"{prefix}.")]
+
+
+@lru_cache(maxsize=2048)
+def _filled(template: str, *values: tuple[str, str]) -> str:
+    """An episode's stills repeat the same few hundred lines."""
+    return Template(template).substitute(dict(values)).strip()
+
+
+def pack_versions() -> list[str]:
+    """From oldest to newest."""
+    return sorted((folder.name for folder in PACKS.glob("v*")), key=lambda version: int(version[1:]))
+
+
+def load_pack(version: str, overrides: Path | None = None) -> Pack:
+    """A shipped pack, with the entries of the files in the folder `overrides` put in place of its own."""
+    pack = _shipped(version)
+    if overrides is None:
+        return pack
+    files = tuple(sorted(overrides.glob("*.toml")))
+    if not files:
+        raise InputError(f"{overrides} holds no .toml file", fix="add one, or remove prompts.overrides")
+    entries = dict(pack.entries)
+    for path in files:
+        for key, text in read_entries(path):
+            _check_override(pack, path, key, text)
+            entries[key] = text
+    return Pack(version, entries, pack.files + files)
+
+
+def read_entries(path: Path) -> list[tuple[str, str]]:
+    try:
+        return list(_flattened(path, path.stem, tomllib.loads(path.read_text(encoding="utf-8-sig"))))
+    except (tomllib.TOMLDecodeError, UnicodeDecodeError, OSError) as error:
+        raise InputError(f"{path} cannot be read: {error}", fix="correct it, and save it as UTF-8 TOML") from error
+
+
+@cache
+def _shipped(version: str) -> Pack:
+    if version not in pack_versions():
+        raise InputError(
+            f"there is no prompt pack {version!r}", fix=f"set prompts.pack to one of {', '.join(pack_versions())}"
+        )
+    files = tuple(sorted((PACKS / version).glob("*.toml")))
+    return Pack(version, {key: text for path in files for key, text in read_entries(path)}, files)
+
+
+def _flattened(path: Path, prefix: str, table: dict[str, Any]) -> Iterator[tuple[str, str]]:
+    for name, value in table.items():
+        if isinstance(value, dict):
+            yield from _flattened(path, f"{prefix}.{name}", value)
+        elif isinstance(value, str):
+            yield f"{prefix}.{name}", value
+        else:
+            raise InputError(f"{path}: {prefix}.{name} is not text", fix="write it as one quoted string")
+
+
+def _check_override(pack: Pack, path: Path, key: str, text: str) -> None:
+    if key not in pack.entries:
+        raise InputError(f"{path}: pack {pack.version} has no entry {key}", fix="correct its name, or remove it")
+    allowed = set(Template(pack.entries[key]).get_identifiers())
+    if not Template(text).is_valid() or not set(Template(text).get_identifiers()) <= allowed:
+        names = ", ".join(f"${name}" for name in sorted(allowed)) or "none"
+        raise InputError(
+            f"{path}: {key} uses a placeholder that it is not given",
+            fix=f"use only its own ({names}), and write a dollar sign as $$",
+        )

@@ -1,0 +1,112 @@
+"""Which references a still gets, in what order, and why the other candidates were passed over."""
+
+from dataclasses import dataclass
+
+from roadflow.plan.ids import mentions
+from roadflow.plan.model import CastMember, Plan, Shot
+from roadflow.plan.vocabulary import Presence
+from roadflow.rules.references import producers
+from roadflow.rules.references.payload import LabeledRefPayload, Reference
+
+
+@dataclass(frozen=True, slots=True)
+class Decision:
+    subject: str
+    attached: bool
+    reason: str
+
+
+@dataclass(frozen=True, slots=True)
+class Selection:
+    payload: LabeledRefPayload
+    background: tuple[Decision, ...]
+    others: tuple[Decision, ...]
+    dropped: tuple[Reference, ...]
+
+
+def select_references(episode: str, plan: Plan, shot: Shot, cap: int | None) -> Selection:
+    background, background_decisions = _background(episode, plan, shot)
+    references, decisions, named = [background] if background else [], [], named_ids(shot.prompts)
+    for member in shot.cast:
+        decision = _cast_decision(shot, member, named)
+        decisions.append(decision)
+        if decision.attached:
+            references += producers.member_references(plan, member, required=member in shot.required_cast)
+    for prop in shot.props:
+        reason = (
+            "its reference is required" if prop.reference_required else "no reference is required, so it goes in words"
+        )
+        decisions.append(Decision(prop.id, prop.reference_required, reason))
+        if prop.reference_required:
+            references.append(producers.prop_reference(plan.entity_by_id[prop.id]))
+    for extra in map(producers.extra_reference, shot.extras):
+        decisions.append(Decision(extra.subject, True, "an extra, which is optional"))
+        references.append(extra)
+    kept, dropped = _capped(references, shot.cites, cap)
+    decisions += [Decision(each.subject, False, f"dropped: optional, and over the cap of {cap}") for each in dropped]
+    return Selection(LabeledRefPayload(kept), background_decisions, tuple(decisions), dropped)
+
+
+def named_ids(prompts: tuple[str, ...]) -> list[str]:
+    return list(dict.fromkeys(mention.id for prompt in prompts for mention in mentions(prompt)))
+
+
+def lineage(plan: Plan, shot: Shot) -> list[str]:
+    """The entities that a still depicts, attached or not. It says nothing of what was sent."""
+    cast = [id_ for member in shot.visible_cast for id_ in (member.id, member.outfit) if id_]
+    named = [id_ for id_ in named_ids(shot.prompts) if id_ in plan.entity_by_id and shot.member(id_) is None]
+    return list(dict.fromkeys([*cast, *(prop.id for prop in shot.props), shot.location, *named]))
+
+
+def _background(episode: str, plan: Plan, shot: Shot) -> tuple[Reference | None, tuple[Decision, ...]]:
+    """The first candidate that suits the framing wins."""
+    location, close = plan.entity_by_id[shot.location], shot.framing.is_close
+    candidates = []
+    if shot.plate:
+        candidates.append(
+            (producers.plate_reference(plan, plan.plate_by_id[shot.plate]), not close, "the shot's plate")
+        )
+    if shot.previous:
+        reference = producers.previous_reference(episode, plan, shot, shot.previous)
+        candidates.append((reference, True, f"the previous still, for {shot.previous.usage}"))
+    if location.image:
+        candidates.append((producers.location_reference(location), not close, "the location's own picture"))
+    winner, decisions = None, []
+    for reference, suits, what in candidates:
+        if winner is not None:
+            decisions.append(Decision(reference.subject, False, f"{what} gives way to {winner.subject}"))
+        elif suits:
+            winner = reference
+            decisions.append(Decision(reference.subject, True, what))
+        else:
+            decisions.append(Decision(reference.subject, False, f"{what} is not used in a {shot.framing} shot"))
+    if not candidates:
+        decisions.append(Decision(location.id, False, "there is no plate, previous still or picture of the location"))
+    return winner, tuple(decisions)
+
+
+def _cast_decision(shot: Shot, member: CastMember, named: list[str]) -> Decision:
+    if member in shot.required_cast:
+        return Decision(member.look, True, "in frame, so required")
+    if member.presence is Presence.OFF_CAMERA:
+        return Decision(member.look, False, "off camera, so neither attached nor described")
+    if member.presence is Presence.BACKGROUND:
+        return Decision(member.look, False, "one of a crowd, so in words")
+    why = "only depicted" if member.presence is Presence.DEPICTED else f"exempt, as the focus is {shot.focus}"
+    if member.id in named:
+        return Decision(member.look, True, f"{why}, but named, so optional")
+    return Decision(member.look, False, f"{why}, and not named, so in words")
+
+
+def _capped(
+    references: list[Reference], cites: tuple[str, ...], cap: int | None
+) -> tuple[list[Reference], tuple[Reference, ...]]:
+    """What cannot be dropped stays, even over the cap, and `ref_contract` then blocks the still."""
+    cited = {*cites, *named_ids(cites)}  # A look that is cited needs its face as well as its garment.
+    excess = 0 if cap is None else max(len(references) - cap, 0)
+    optional = [
+        index for index, each in enumerate(references) if not each.required and each.stands_for.isdisjoint(cited)
+    ]
+    dropped = optional[::-1][:excess]
+    kept = [each for index, each in enumerate(references) if index not in dropped]
+    return kept, tuple(references[index] for index in dropped)

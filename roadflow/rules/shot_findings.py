@@ -1,0 +1,12 @@
+"""The gates as a director needs them: one shot, judged from the plan alone."""
+
+from roadflow.core.findings import Finding
+from roadflow.plan.model import Plan, Shot
+from roadflow.rules.prompts.pack import Pack
+from roadflow.rules.specs import still_spec
+
+
+def plan_findings(plan: Plan, shot: Shot, pack: Pack, max_references: int | None) -> list[Finding]:
+    """The plan must be valid, and must hold the shot that this one builds on."""
+    failed = still_spec("", plan, pack, shot, max_references).failed_gates
+    return [finding for findings in failed.values() for finding in findings]

@@ -1,1 +1,0 @@
-"""Starts Dagster runs. With `definitions`, this is the only part of the library that imports Dagster."""

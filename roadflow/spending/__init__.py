@@ -1,1 +1,0 @@
-"""Money: every call is admitted, recorded and settled here."""

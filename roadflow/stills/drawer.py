@@ -1,0 +1,112 @@
+"""Buys one answer from the image model: the only code that sends a picture request."""
+
+from dataclasses import replace
+
+from roadflow.core.errors import GateError, StorageError
+from roadflow.core.findings import Finding
+from roadflow.core.hashing import sha256
+from roadflow.core.pictures import Picture
+from roadflow.project import Project
+from roadflow.providers.costs import Call, CallKind
+from roadflow.providers.images import Drawing, ImageRequest
+from roadflow.providers.outcomes import RefusalError
+from roadflow.rules.gates.names import Gate, gate_error
+from roadflow.rules.gates.rules import sent_differently
+from roadflow.rules.records import ImageAnswer, Rewrite, Sent
+from roadflow.stills.resolved import PendingTake, ResolvedPicture
+from roadflow.stills.rewrites import rewrite_after_refusal
+from roadflow.store.meter import Meter
+from roadflow.store.rescue import Rescue
+
+
+class NotAsPlannedError(GateError):
+    """`sent_as_planned` failed, so nothing was sent."""
+
+    def __init__(self, name: str, findings: list[Finding]) -> None:
+        self.findings = tuple(findings)
+        error = gate_error(name, {Gate.SENT_AS_PLANNED: self.findings})
+        super().__init__(error.cause, error.fix)
+
+
+class Drawer:
+    """One attempt at one request. The caller holds its lease."""
+
+    def __init__(
+        self, project: Project, meter: Meter, episode: str, resolved: ResolvedPicture, due: PendingTake
+    ) -> None:
+        self._project = project
+        self._meter = meter
+        self._episode = episode
+        self._resolved = resolved
+        self._due = due
+        self._rewrites: list[Rewrite] = []
+        self._rescue = Rescue(project.state, due.request.digest, due.attempt)
+
+    def draw(self) -> ImageAnswer:
+        """The answer is stored under the original request, even when a rewrite of it was sent."""
+        project, request = self._project, self._due.request
+        if self._resolved.failed_gates:
+            raise gate_error(self._resolved.name, self._resolved.failed_gates)
+        if rescued := self._rescue.held():
+            answer = self._keep(project.pictures.put(rescued[0]), rescued[1])
+            self._rescue.release()
+            return answer
+        project.image_model.require_key()
+        stored = [project.pictures.get(reference.picture) for reference in self._resolved.payload if reference.picture]
+        self._demand([each.sha256 for each in request.attachments], stored, same_prompt=True)
+        project.pictures.blobs.require_room()
+        pictures = project.image_model.fit(stored)
+        if len(pictures) != len(stored):
+            self._demand(list(map(sha256, stored)), pictures, same_prompt=True)
+        while isinstance(outcome := self._ask(request, pictures), str):
+            rewritten = rewrite_after_refusal(
+                project, self._meter, self._episode, self._resolved, self._due, outcome, self._rewrites
+            )
+            if isinstance(rewritten, str):
+                return self._keep(rewritten, self._sent(request, pictures))
+            self._rewrites.append(rewritten)
+            request = replace(request, prompt=self._resolved.spec.compose(rewritten.text))
+        return outcome
+
+    def _ask(self, request: ImageRequest, pictures: list[bytes]) -> ImageAnswer | str:
+        """An answer, or a refusal. That is noted at once, so a rewrite that is cut short does not ask for it again."""
+        answers, key = self._project.ledger.answers, f"refused:{request.digest}"
+        if refusal := answers.text(key, self._due.attempt):
+            return refusal
+        try:
+            return self._send(request, pictures)
+        except RefusalError as error:
+            return answers.keep_text(key, error.cause.replace("\0", ""), self._due.attempt)
+
+    def _send(self, request: ImageRequest, pictures: list[bytes]) -> ImageAnswer:
+        model = self._project.image_model
+        prepared = model.prepare(request, pictures, self._due.attempt)
+        sent = self._sent(request, pictures)
+        self._demand(
+            list(sent.hashes), prepared.handed_pictures(), same_prompt=prepared.handed_prompt() == request.prompt
+        )
+        answers = []
+
+        def keep(drawing: Drawing) -> None:
+            try:
+                answers.append(self._keep(self._project.pictures.put(drawing.data), sent))
+            except StorageError:
+                self._rescue.hold(drawing.data, sent)
+                raise
+
+        call = Call(
+            CallKind.IMAGE, model.name, request.digest, self._resolved.name, self._episode, model.quote(request)
+        )
+        self._meter.pay(call, prepared.send, keep)
+        return answers[0]
+
+    def _demand(self, planned: list[str], handed: list[bytes], *, same_prompt: bool) -> None:
+        if findings := sent_differently(planned, list(map(sha256, handed)), same_prompt=same_prompt):
+            raise NotAsPlannedError(self._resolved.name, findings)
+
+    def _sent(self, request: ImageRequest, pictures: list[bytes]) -> Sent:
+        hashes = tuple(map(sha256, pictures))
+        return Sent(model=request.model, prompt=request.prompt, hashes=hashes, rewrites=tuple(self._rewrites))
+
+    def _keep(self, result: Picture | str, sent: Sent) -> ImageAnswer:
+        return self._project.ledger.answers.keep_image(self._due.request.digest, self._due.attempt, result, sent)

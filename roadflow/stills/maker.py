@@ -1,0 +1,123 @@
+"""Makes what is due, and first what that needs: each thing once, whoever else is asking for it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+
+from roadflow.plan.revision import PlanRevision
+from roadflow.project import Project
+from roadflow.providers.outcomes import CallError, HaltError
+from roadflow.rules.prompts.still import people_in
+from roadflow.rules.records import AttachedRef, Failure, ImageAnswer, Receipt, Sent, TakeRecord
+from roadflow.stills.dependencies import inputs_first, missing_needs, to_make
+from roadflow.stills.drawer import Drawer
+from roadflow.stills.inventory import LiveInventory
+from roadflow.stills.reasons import inputs_of
+from roadflow.stills.resolved import PendingTake, ResolvedPicture
+from roadflow.stills.resolver import Resolver
+from roadflow.store.meter import Meter
+from roadflow.store.pictures import DamagedPictureError
+
+
+@dataclass
+class Maker:
+    project: Project
+    revision: PlanRevision
+    meter: Meter
+    made: list[str] = field(default_factory=list)
+    """The names of the things that this maker itself had drawn."""
+
+    def __post_init__(self) -> None:
+        inventory, order = LiveInventory(self.project.ledger, self.project.pictures), self.meter.order
+        self.resolver = Resolver(self.project, self.revision, inventory, since=order.started_at, retakes=order.retakes)
+
+    def pull(self, resolved: ResolvedPicture, needs: Sequence[ResolvedPicture]) -> ResolvedPicture:
+        """Make these needs of a picture, and return it as it then stands. The first that fails ends the buying."""
+        if not (pending := to_make(need for need in missing_needs(resolved) if need in needs)):
+            return resolved
+        for need in pending:
+            if self._make(need.owner).blocking_cause is not None:
+                break
+        return self._refreshed(resolved)
+
+    def make(self, resolved: ResolvedPicture) -> ResolvedPicture:
+        """Make the takes that are due. Whoever calls this, a picture that fails a gate buys nothing."""
+        resolved = self.pull(resolved, resolved.needs)
+        return self._make(resolved.owner) if resolved.can_be_made else resolved
+
+    def _refreshed(self, resolved: ResolvedPicture) -> ResolvedPicture:
+        for each in inputs_first([resolved], lambda each: each.needs if each.can_be_made else ()):
+            self.resolver.refresh(each.owner)
+        return self.resolver.resolve(resolved.owner)
+
+    def _make(self, owner: str) -> ResolvedPicture:
+        resolved = self.resolver.refresh(owner)
+        for due in resolved.due if resolved.can_be_made else ():
+            try:
+                answer = due.answer or self._answer(resolved, due)
+            except DamagedPictureError:
+                return self._refreshed(resolved)
+            if answer is not None and answer.picture is not None:
+                self._add_take(resolved, due, answer)
+            elif not due.variation:
+                return self._without_picture(resolved, due, answer)
+        return self.resolver.refresh(owner, retaken=True)
+
+    def _without_picture(
+        self, resolved: ResolvedPicture, due: PendingTake, answer: ImageAnswer | None
+    ) -> ResolvedPicture:
+        """A retake that came to nothing leaves the earlier take chosen, and is still reported."""
+        failure = self.resolver.failure(resolved.spec, replace(due, answer=answer))
+        return replace(self.resolver.refresh(resolved.owner, retaken=True), failure=failure)
+
+    def _answer(self, resolved: ResolvedPicture, due: PendingTake) -> ImageAnswer | None:
+        """`None` when the call failed, here or in the process that held the lease."""
+        answers, order = self.project.ledger.answers, self.meter.order
+        with self.meter.lease(due.key):
+            if known := [each for each in answers.images(due.request.digest) if each.attempt == due.attempt]:
+                return known[0]
+            if self.resolver.failure(resolved.spec, due):
+                return None
+            try:
+                answer = Drawer(self.project, self.meter, self.revision.episode, resolved, due).draw()
+            except HaltError:
+                raise
+            except CallError as error:
+                answers.keep_failure(Failure(due.request.digest, due.attempt, order.id, error.cause, error.fix))
+                return None
+        if answer.picture is not None:
+            self.made.append(resolved.name)
+        return answer
+
+    def _add_take(self, resolved: ResolvedPicture, due: PendingTake, answer: ImageAnswer) -> None:
+        assert answer.picture is not None
+        shot = resolved.spec.shot
+        record = TakeRecord(
+            receipt=_receipt(resolved, answer.sent),
+            inputs=inputs_of(self.resolver, resolved),
+            people=people_in(self.revision.plan, self.project.pack, shot) if shot else (),
+        )
+        self.project.ledger.takes.add(
+            resolved.owner,
+            answer.picture,
+            record,
+            request=due.request.digest,
+            attempt=due.attempt,
+            variation=due.variation,
+            displacing=resolved.digests if resolved.owner in self.meter.order.retakes and not due.variation else None,
+        )
+
+
+def _receipt(resolved: ResolvedPicture, sent: Sent) -> Receipt:
+    references = tuple(
+        AttachedRef(
+            number=number,
+            role=reference.role,
+            subject=reference.subject,
+            label=reference.label,
+            sha256=sha256,
+            picture=reference.picture.name if reference.picture else "",
+            owner=reference.owner,
+        )
+        for (number, reference), sha256 in zip(resolved.payload.numbered(), sent.hashes, strict=True)
+    )
+    return Receipt(model=sent.model, prompt=sent.prompt, references=references, rewrites=sent.rewrites)

@@ -1,0 +1,127 @@
+"""A still, sheet or plate as it stands: what the plan asks for, set against what the project has."""
+
+from dataclasses import dataclass, field
+from enum import StrEnum
+
+from roadflow.core.findings import Finding
+from roadflow.core.hashing import digest
+from roadflow.core.pictures import Picture
+from roadflow.providers.images import ImageRequest
+from roadflow.rules.gates.names import Gate, Verdicts
+from roadflow.rules.records import ImageAnswer, Take
+from roadflow.rules.references.payload import LabeledRefPayload
+from roadflow.rules.specs import Spec
+
+
+class State(StrEnum):
+    MISSING = "missing"
+    CURRENT = "current"
+    STALE = "stale"
+    BLOCKED = "blocked"
+    FAILED = "failed"
+
+
+@dataclass(frozen=True, slots=True)
+class PendingTake:
+    """A take that is yet to be made."""
+
+    variation: int
+    request: ImageRequest
+    attempt: int
+    answer: ImageAnswer | None
+    """Set when this very request was answered before, so that the take is free."""
+
+    @property
+    def key(self) -> str:
+        return f"image:{self.request.digest}:{self.attempt}"
+
+
+@dataclass(frozen=True, eq=False)
+class ResolvedPicture:
+    spec: Spec
+    payload: LabeledRefPayload
+    """The spec's payload, with each picture that exists."""
+    requests: tuple[ImageRequest, ...]
+    """One for each prompt. A picture that is yet to be made stands in them as a placeholder."""
+    failed_gates: Verdicts
+    failure: Finding | None
+    """Why it cannot be finished although no gate fails: a refusal, a failed call, or a lost picture."""
+    takes: tuple[Take, ...]
+    chosen: Take | None
+    """The take that fits the plan, or that a person holds in place."""
+    due: tuple[PendingTake, ...]
+    picture: Picture | None
+    """What later stills build on. `None` until it exists."""
+    blocking_cause: Finding | None
+    """Why nothing can be built on it, traced to the first cause."""
+    needs: tuple["ResolvedPicture", ...] = field(repr=False)
+
+    @property
+    def owner(self) -> str:
+        return self.spec.owner
+
+    @property
+    def key(self) -> str:
+        """Episodes share a sheet only where they ask the same of it, which they do not if their styles differ."""
+        return f"{self.owner}@{self.requests[0].digest}"
+
+    @property
+    def name(self) -> str:
+        return self.spec.name
+
+    @property
+    def token(self) -> str:
+        """The hash that requests built on this one hold. Two placeholders are equal only for the same call."""
+        if self.picture is not None:
+            return self.picture.sha256
+        return self.due[0].key if self.due else f"absent:{self.owner}"
+
+    @property
+    def is_approved(self) -> bool:
+        return self.chosen is not None and self.chosen.approved
+
+    @property
+    def is_held(self) -> bool:
+        return self.chosen is not None and self.chosen.is_held
+
+    @property
+    def shown(self) -> Take | None:
+        """The take to put on the board: the chosen one, or else the one that was chosen last."""
+        earlier = (take for take in self.takes if take.picked or not (take.variation or take.is_own))
+        return self.chosen or max(earlier, key=lambda take: take.preference, default=None)
+
+    @property
+    def can_be_made(self) -> bool:
+        return bool(self.due) and not self.failed_gates
+
+    @property
+    def blocked_by(self) -> Gate | None:
+        return next(iter(self.failed_gates), None)
+
+    @property
+    def state(self) -> State:
+        if self.failed_gates:
+            return State.BLOCKED
+        if self.failure:
+            return State.FAILED
+        if self.chosen is not None and not self.due and self.fits(self.chosen):
+            return State.CURRENT
+        return State.STALE if self.takes else State.MISSING
+
+    @property
+    def version(self) -> str:
+        """Changes whenever a run would show something else. It holds no placeholder, as others may fill those."""
+        failed = {gate.value: list(map(str, findings)) for gate, findings in self.failed_gates.items()}
+        take = self.chosen.number if self.chosen else None
+        return digest([self.spec.prompts, self.state, take, failed, str(self.failure)])
+
+    @property
+    def digests(self) -> list[str]:
+        return [request.digest for request in self.requests]
+
+    def fits(self, take: Take) -> bool:
+        """Whether the take answers what the plan asks for now."""
+        return take.is_own or take.request in self.digests
+
+    def need(self, owner: str | None) -> "ResolvedPicture | None":
+        return next((need for need in self.needs if need.owner == owner), None)

@@ -1,0 +1,87 @@
+"""Asks the text model for other words when an image model refuses. References and staging stay as they are."""
+
+import json
+from collections.abc import Sequence
+
+from pydantic import BaseModel
+
+from roadflow.plan.ids import mentions
+from roadflow.plan.revision import DRAFT_DIRECTOR
+from roadflow.project import Project
+from roadflow.providers.outcomes import CallError, HaltError
+from roadflow.rules.records import Rewrite
+from roadflow.stills.resolved import PendingTake, ResolvedPicture
+from roadflow.store.asker import Asker, Question
+from roadflow.store.meter import Meter
+
+MOST_REWRITES = 2
+
+
+class RewrittenText(BaseModel):
+    text: str
+
+
+def rewrite_after_refusal(
+    project: Project,
+    meter: Meter,
+    episode: str,
+    resolved: ResolvedPicture,
+    due: PendingTake,
+    refusal: str,
+    earlier: Sequence[Rewrite],
+) -> Rewrite | str:
+    """A rewrite that passes the gates, or else the words in which the refusal is to be remembered."""
+    refusal = refusal.rstrip(".")
+    if project.settings.text.model == DRAFT_DIRECTOR:
+        return f"{refusal} (no text model is set that could reword it)"
+    if len(earlier) == MOST_REWRITES:
+        return f"{refusal} (also after {MOST_REWRITES} rewrites)"
+    try:
+        answer = Asker(project, meter).ask(_question(project, episode, resolved, due, refusal, earlier))
+    except HaltError:
+        raise
+    except CallError as error:
+        return f"{refusal} (and rewording it failed: {error.cause})"
+    return Rewrite(refusal=refusal, text=answer.text.strip())
+
+
+def _question(
+    project: Project,
+    episode: str,
+    resolved: ResolvedPicture,
+    due: PendingTake,
+    refusal: str,
+    earlier: Sequence[Rewrite],
+) -> Question[RewrittenText]:
+    original, shot = resolved.spec.texts[due.variation], resolved.spec.shot
+    declined = [original, *(rewrite.text for rewrite in earlier)]
+
+    def check(answer: RewrittenText) -> list[str]:
+        text = answer.text.strip()
+        problems = [finding.problem for findings in resolved.spec.judge(text).values() for finding in findings]
+        if _ids(text) != _ids(original):
+            problems.append(project.pack.text("rewrite.ids", ids=", ".join(_ids(original)) or "none"))
+        if not text or text in declined:
+            problems.append(project.pack.text("rewrite.unchanged"))
+        return problems
+
+    material = {
+        "text": original,
+        "framing": shot.framing if shot else resolved.spec.kind,
+        "refusal": refusal,
+        "earlier_rewrites": declined[1:],
+    }
+    return Question(
+        instructions=project.pack.text("rewrite.instructions"),
+        material=json.dumps(material, ensure_ascii=False),
+        answer=RewrittenText,
+        subject=f"rewrite of {resolved.name}",
+        episode=episode,
+        check=check,
+        most_tries=1,
+        attempt=due.attempt,
+    )
+
+
+def _ids(text: str) -> list[str]:
+    return sorted({mention.id for mention in mentions(text)})

@@ -1,0 +1,105 @@
+"""A whole episode as it stands, read with a fixed number of queries."""
+
+from collections.abc import Iterable
+from functools import cached_property
+
+from roadflow.core.errors import InputError
+from roadflow.plan.continuity import ContinuityWarning, continuity_warnings
+from roadflow.plan.ids import LOOK_ID, split_look
+from roadflow.plan.revision import PlanRevision
+from roadflow.plan.screenplay import Screenplay
+from roadflow.plan.targets import Target, is_subject
+from roadflow.project import Project
+from roadflow.rules.records import AttachedRef, Take
+from roadflow.rules.specs import Kind
+from roadflow.stills.dependencies import inputs_first
+from roadflow.stills.inventory import FullInventory, Inventory, LiveInventory
+from roadflow.stills.reasons import reason
+from roadflow.stills.resolved import ResolvedPicture
+from roadflow.stills.resolver import Resolver
+
+
+class EpisodeSnapshot:
+    """Pictures are resolved when first asked for, and then kept."""
+
+    def __init__(self, resolver: Resolver) -> None:
+        self.resolver = resolver
+        self.project = resolver.project
+        self.revision = resolver.revision
+        self.plan = resolver.plan
+        self.episode = resolver.revision.episode
+
+    @classmethod
+    def of(
+        cls,
+        project: Project,
+        episode: str | PlanRevision,
+        inventory: Inventory | None = None,
+        *,
+        since: float = 0.0,
+        retakes: Iterable[str] = (),
+    ) -> "EpisodeSnapshot":
+        revision = project.revision(episode) if isinstance(episode, str) else episode
+        inventory = inventory or FullInventory(project.ledger, project.pictures)
+        return cls(Resolver(project, revision, inventory, since=since, retakes=retakes))
+
+    @cached_property
+    def stills(self) -> list[ResolvedPicture]:
+        """In story order."""
+        return [self.resolver.still(shot) for shot in self.plan.shots]
+
+    @cached_property
+    def subjects(self) -> list[ResolvedPicture]:
+        """The sheets and plates that the stills are built on, each after the one that it is made from."""
+        return [resolved for resolved in inputs_first(self.stills) if resolved.spec.kind is not Kind.STILL]
+
+    @cached_property
+    def screenplay(self) -> Screenplay | None:
+        draft = self.project.ledger.episodes.draft(self.episode)
+        return draft.screenplay if draft else None
+
+    @cached_property
+    def warnings(self) -> dict[str, tuple[ContinuityWarning, ...]]:
+        """Continuity warnings, by shot label."""
+        return continuity_warnings(self.plan, self.screenplay)
+
+    def targeted(self, target: Target) -> list[ResolvedPicture]:
+        if target.subject is not None:
+            return [self.resolver.subject(target.subject)]
+        return [self.resolver.still(shot) for shot in target.shots(self.plan)]
+
+    def reason(self, resolved: ResolvedPicture) -> str | None:
+        return reason(self.resolver, resolved)
+
+    def attached(self, take: Take | None) -> list[AttachedRef] | None:
+        """A take's receipt, with earlier stills under the labels that they have now. `None` if nothing was sent."""
+        if take is None or take.record.receipt is None:
+            return None
+        shots = self.resolver.shot_by_owner
+        return [
+            each.model_copy(update={"subject": shots[each.owner].label}) if each.owner in shots else each
+            for each in take.record.receipt.references
+        ]
+
+
+def one_picture(project: Project, name: str) -> tuple[EpisodeSnapshot, ResolvedPicture]:
+    """The one still, sheet or plate that a person named. A sheet or plate may be named without its episode."""
+    target = full_target(project, name)
+    if target.subject is None and target.shot is None:
+        raise InputError(
+            f"{name} is not one still", fix=f"write it as {target.episode}.S8_Shot4, or name a sheet or plate"
+        )
+    snapshot = EpisodeSnapshot.of(project, target.episode, LiveInventory(project.ledger, project.pictures))
+    return snapshot, snapshot.targeted(target)[0]
+
+
+def full_target(project: Project, name: str) -> Target:
+    """Sheets and plates are project-wide, so a bare id goes to the first episode that has it."""
+    if not is_subject(name):
+        return Target.parse(name)
+    ids = {id_ for id_ in split_look(name)[:2] if id_} if LOOK_ID.fullmatch(name) else {name}
+    for episode in project.ledger.episodes.ids():
+        revision = project.ledger.episodes.plan(episode)
+        if revision is not None and ids <= {*revision.plan.entity_by_id, *revision.plan.plate_by_id}:
+            return Target.parse(f"{episode}.{name}")
+    raise InputError(f"no plan has {name}", fix="the board's cast and sets page lists the ids")

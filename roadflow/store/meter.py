@@ -1,0 +1,122 @@
+"""The one door to a provider, and the one layer that retries."""
+
+import threading
+import uuid
+from collections.abc import Callable
+from contextlib import AbstractContextManager
+from typing import Protocol, TypeVar
+
+from roadflow.core.errors import RoadflowError
+from roadflow.core.settings import Keys, Settings
+from roadflow.providers.costs import Call, CallKind, CallOutcome, Order
+from roadflow.providers.outcomes import Bill, BusyError, CallError, HaltError, RefusalError
+from roadflow.store.calls import Limits
+from roadflow.store.ledger import Ledger
+
+MOST_TRIES = 8
+FIRST_BACKOFF_S = 1.0
+LONGEST_BACKOFF_S = 30.0
+LONGEST_WAIT_S = 900.0
+SLOT_POLL_S = 0.05
+
+
+class Billed(Protocol):
+    @property
+    def bill(self) -> Bill: ...
+
+
+Reply = TypeVar("Reply", bound=Billed)
+
+
+class StopSignal(Protocol):
+    """A `threading.Event`, or its twin from `multiprocessing`."""
+
+    def wait(self, timeout: float | None = None) -> bool: ...
+
+    def set(self) -> None: ...
+
+
+class StoppedError(RoadflowError):
+    """A person interrupted the order before this call was sent."""
+
+    code = "order.stopped"
+
+
+class Meter:
+    """Spends for one order. Safe to share between threads."""
+
+    def __init__(
+        self, ledger: Ledger, settings: Settings, keys: Keys, order: Order, stop: StopSignal | None = None
+    ) -> None:
+        self.order = order
+        self.stop = stop or threading.Event()
+        self._ledger = ledger
+        self._keys = keys
+        self._limits = {
+            CallKind.TEXT: Limits(settings.text.concurrency, settings.max_cost_usd),
+            CallKind.IMAGE: Limits(settings.image.concurrency, settings.max_cost_usd),
+        }
+
+    def lease(self, key: str) -> AbstractContextManager[None]:
+        return self._ledger.leases.hold(key, self._pause)
+
+    def pay(self, call: Call, send: Callable[[], Reply], keep: Callable[[Reply], object]) -> Reply:
+        """Record the call, wait for a slot and for room under the caps, `send` it, and `keep` the reply.
+
+        `keep` runs before the call is settled, so a call that is settled has its answer stored.
+        """
+        tries = 1
+        while True:
+            try:
+                return self._pay_once(call, send, keep)
+            except BusyError as busy:
+                backoff_s = min(FIRST_BACKOFF_S * 2 ** (tries - 1), LONGEST_BACKOFF_S)
+                wait_s = backoff_s if busy.wait_s is None else busy.wait_s
+                if tries == MOST_TRIES or wait_s > LONGEST_WAIT_S:
+                    fix = busy.fix or "try again later, or lower the concurrency"
+                    raise CallError(f"{busy.cause} (tried {tries} times)", fix) from None
+                self._pause(wait_s)
+                tries += 1
+
+    def _pay_once(self, call: Call, send: Callable[[], Reply], keep: Callable[[Reply], object]) -> Reply:
+        call_id, calls = self._admitted(call), self._ledger.calls
+        with calls.in_flight(call_id):
+            try:
+                reply = send()
+            except CallError as error:
+                error.cause, error.fix = error.args = self._keys.redact(error.cause), self._keys.redact(error.fix)
+                calls.settle(call_id, _outcome(error), error.bill, error.cause, error.fix)
+                raise
+            except BaseException:
+                calls.settle(call_id, CallOutcome.LOST, None)
+                raise
+            outcome = CallOutcome.LOST
+            try:
+                keep(reply)
+                outcome = CallOutcome.DONE
+            finally:
+                calls.settle(call_id, outcome, reply.bill)
+        return reply
+
+    def _admitted(self, call: Call) -> str:
+        call_id, calls, limits = uuid.uuid4().hex, self._ledger.calls, self._limits[call.kind]
+        self._pause(0)
+        while not calls.admit(call_id, call, self.order, limits):
+            while not calls.has_room(call, self.order, limits):
+                self._pause(SLOT_POLL_S)
+        return call_id
+
+    def _pause(self, seconds: float) -> None:
+        if self.stop.wait(seconds):
+            raise StoppedError("stopped before the call was sent", fix="run it again")
+
+
+def _outcome(error: CallError) -> CallOutcome:
+    match error:
+        case BusyError():
+            return CallOutcome.BUSY
+        case RefusalError():
+            return CallOutcome.REFUSED
+        case HaltError():
+            return CallOutcome.HALTED
+    return CallOutcome.FAILED

@@ -1,0 +1,76 @@
+"""Small projects for these tests, drawn through the real maker."""
+
+import json
+import re
+from pathlib import Path
+
+from roadflow.core.settings import Keys, Settings
+from roadflow.plan.model import Plan
+from roadflow.planning.plan_import import adopt_plan
+from roadflow.project import Project
+from roadflow.reports.board.page import write_board
+from roadflow.stills.maker import Maker
+from roadflow.stills.snapshot import EpisodeSnapshot
+
+CONTRACT = Path(__file__).parents[2] / "cases" / "contract"
+MODEL = "google:gemini-nano-banana-2.1"
+ENTITIES = [
+    {"id": "C01", "kind": "character", "name": "서연", "description": "short black hair"},
+    {"id": "C02", "kind": "character", "name": "Mara", "description": "tall"},
+    {"id": "O01", "kind": "outfit", "name": "raincoat", "description": "yellow"},
+    {"id": "P01", "kind": "prop", "name": "radio", "description": "teal"},
+    {"id": "L01", "kind": "location", "name": "Roof", "description": "flat"},
+    {"id": "L02", "kind": "location", "name": "Alley", "description": "narrow"},
+]
+
+
+def shot(scene, number, prompt="Rain.", **fields):
+    return {"scene": scene, "shot": number, "location": "L01", "framing": "wide", "prompt": prompt, **fields}
+
+
+def plan_of(*shots, entities=ENTITIES, **fields):
+    return Plan.model_validate({"format": 1, "style": "film", "entities": entities, "shots": shots, **fields})
+
+
+class Film:
+    """With `images`, a loopback server stands for a paid model. Without, the stills are sketches."""
+
+    def __init__(self, folder, images=None, **settings):
+        root, keys = Project.create(folder).root, Keys({"GEMINI_API_KEY": "k", "OPENAI_API_KEY": "k"} if images else {})
+        if images:
+            settings["image"] = {"model": MODEL, "base_url": images.base_url, **settings.get("image", {})}
+        self.project = Project(root, Settings(**settings), keys)
+
+    def adopt(self, plan, episode="ep01"):
+        adopt_plan(self.project, episode, plan, CONTRACT, yes=True)
+        return self
+
+    def draw(self, *labels, retake=False, episode="ep01"):
+        owners = [
+            resolved.owner
+            for resolved in self.snapshot(episode).stills
+            if not labels or resolved.spec.subject in labels
+        ]
+        order = self.project.new_order(retakes=owners if retake else ())
+        maker = Maker(self.project, self.project.revision(episode), self.project.meter(order))
+        for owner in owners:
+            maker.make(maker.resolver.resolve(owner))
+        return self
+
+    def approve(self, label):
+        (resolved,) = [resolved for resolved in self.snapshot().stills if resolved.spec.subject == label]
+        self.project.ledger.takes.choose(resolved.chosen, approved=True)
+
+    def snapshot(self, episode="ep01"):
+        return EpisodeSnapshot.of(self.project, episode)
+
+    def board(self, episode="ep01"):
+        return write_board(self.snapshot(episode))
+
+
+def card_html(page, subject):
+    return re.search(rf'<article [^>]*id="{subject}".*?</article>', page.read_text(encoding="utf-8"), re.DOTALL)[0]
+
+
+def details(page, subject):
+    return json.loads(re.search(rf'id="details/{subject}">(.*?)</script>', page.read_text(encoding="utf-8"))[1])

@@ -1,0 +1,43 @@
+from string import Formatter
+
+import pytest
+
+from roadflow.core.settings import Settings
+from roadflow.plan import vocabulary
+from roadflow.plan.continuity import WarningKind
+from roadflow.reports.board.labels import Language, all_labels, has_hangul, label, language_of
+from roadflow.rules.gates.names import Gate
+from roadflow.rules.references.roles import RefRole
+from roadflow.rules.specs import Kind
+from roadflow.stills.resolved import State
+from tests.reports.board.films import ENTITIES, plan_of, shot
+
+PLAN_ENUMS = [each for each in vars(vocabulary).values() if getattr(each, "__module__", "") == vocabulary.__name__]
+
+
+@pytest.mark.parametrize("enum", [*PLAN_ENUMS, State, Kind, Gate, RefRole, WarningKind])
+def test_every_member_of_an_enum_has_words_of_its_own(enum):
+    for language in Language:
+        assert len({label(member, language) for member in enum}) == len(enum)
+
+
+def test_every_gate_and_direction_has_its_other_wordings():
+    keys = [f"blocked.{gate}" for gate in Gate]
+    keys += [f"{verb}.{way}" for verb in ("facing", "moving") for way in vocabulary.Direction]
+    assert set(keys) <= all_labels(Language.KO).keys()
+
+
+def test_both_languages_take_the_same_values():
+    for key, english in all_labels(Language.EN).items():
+        korean = label(key, Language.KO)
+        assert has_hangul(korean) and not has_hangul(english), key
+        assert (
+            len({frozenset(part[1] for part in Formatter().parse(each) if part[1]) for each in (english, korean)}) == 1
+        )
+
+
+def test_auto_goes_by_most_of_the_plan_and_a_setting_overrides_it():
+    english, korean = plan_of(shot("1", 1, "C01 waits.")), plan_of(shot("1", 1, "C01가 기다린다."))
+    named_in_korean = plan_of(shot("1", 1, "C01 waits."), entities=[{**each, "name": "이름"} for each in ENTITIES])
+    assert [language_of(Settings(), each) for each in (english, korean, named_in_korean)] == ["en", "ko", "ko"]
+    assert language_of(Settings(language="en"), korean) is Language.EN
