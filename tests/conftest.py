@@ -1,4 +1,5 @@
 import os
+import signal
 
 import pytest
 from click.testing import CliRunner
@@ -6,12 +7,19 @@ from hypothesis import HealthCheck, settings
 
 from roadflow.cli.main import cli
 from roadflow.core.settings import KEY_NAMES
+from roadflow.store.heartbeat import LEASE_VARIABLE
 from tests.loopback.gemini_images import GeminiImages
 
 settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("seeded")
+
+
+def pytest_configure():
+    """A shell starts a background job with SIGINT ignored, which children inherit. They do not inherit a handler."""
+    if signal.getsignal(signal.SIGINT) is signal.SIG_IGN:
+        signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture(autouse=True, scope="session")
@@ -44,3 +52,10 @@ def gemini():
     """A loopback Gemini whose pixels differ on every call, as a real model's do."""
     with GeminiImages(repeatable=False) as server:
         yield server
+
+
+@pytest.fixture
+def short_lease_s(monkeypatch):
+    """A dead process's leases and calls run out this soon, here and in every process that is started afterwards."""
+    monkeypatch.setenv(LEASE_VARIABLE, "3")
+    return 3

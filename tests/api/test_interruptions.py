@@ -42,7 +42,7 @@ def test_two_renders_at_once_pay_once_within_the_shared_slots(film):
     assert all(len(film.resolved(label).takes) == 1 for label in film.states())
 
 
-def test_after_a_kill_a_rerun_repeats_only_the_calls_in_flight(film):
+def test_after_a_kill_a_rerun_repeats_only_the_calls_in_flight(film, short_lease_s):
     process, workers = held_at(film, 8)
     process.kill()
     wait_until(lambda: all_gone(workers), 20)
@@ -51,7 +51,7 @@ def test_after_a_kill_a_rerun_repeats_only_the_calls_in_flight(film):
     film.run("render", "ep01")
     assert {body for body, times in Counter(call.body for call in film.server.calls).items() if times > 1} == in_flight
     assert len(film.server.calls) == PICTURES + 2
-    assert film.server.calls[10].started - killed_at < 30
+    assert film.server.calls[10].started - killed_at < short_lease_s + 15
     with open_instance(film.project) as instance:
         assert not instance.get_runs(dg.RunsFilter(statuses=[dg.DagsterRunStatus.STARTED]))
 

@@ -38,7 +38,7 @@ def ledger(connect):
 @pytest.fixture
 def stop_hearts(ledger, monkeypatch):
     """Makes the rows of a table as they are when their processes have been dead for an hour."""
-    monkeypatch.setattr(heartbeat, "BEAT_S", 3600)
+    monkeypatch.setattr(heartbeat, "BEATS_PER_LEASE", heartbeat.DEAD_AFTER_S / 3600)
     # As on a server that was not just started.
     monkeypatch.setattr(heartbeat, "UpSince", lambda: UpSince() - 3600)
     return lambda table: ledger.database.write(

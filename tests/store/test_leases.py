@@ -3,6 +3,7 @@ import time
 import pytest
 from sqlalchemy import select
 
+from roadflow.core.errors import InputError
 from roadflow.core.pictures import Picture
 from roadflow.rules.records import Sent
 from roadflow.store import heartbeat
@@ -47,7 +48,7 @@ def test_a_holders_heart_beats(ledger, monkeypatch):
     def last_beat():
         return ledger.database.read(lambda connection: connection.scalar(select(leases.c.heartbeat_at)))
 
-    monkeypatch.setattr(heartbeat, "BEAT_S", 0.02)
+    monkeypatch.setenv(heartbeat.LEASE_VARIABLE, "0.15")
     with ledger.leases.hold("sheet"):
         first = last_beat()
         assert wait_until(lambda: last_beat() > first)
@@ -79,3 +80,11 @@ def test_a_holder_that_lost_its_lease_cannot_overwrite_or_release_the_winners(le
         lost.__exit__(None, None, None)
         assert winner.leases.is_held("sheet")
     assert [each.picture for each in ledger.answers.images("request")] == [won]
+
+
+@pytest.mark.parametrize("seconds", ["soon", "0", "-1", "nan"])
+def test_a_lease_time_that_would_let_everyone_in_is_refused(monkeypatch, seconds):
+    assert heartbeat.dead_after_s() == 15
+    monkeypatch.setenv(heartbeat.LEASE_VARIABLE, seconds)
+    with pytest.raises(InputError, match=heartbeat.LEASE_VARIABLE):
+        heartbeat.dead_after_s()
