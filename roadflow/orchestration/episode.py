@@ -1,4 +1,8 @@
-"""Plans an episode through Dagster, in this process."""
+"""Plans an episode through Dagster, in this process. Any thread may call these, with or without an event loop."""
+
+import threading
+from collections.abc import Callable
+from concurrent.futures import Future, wait
 
 from roadflow.orchestration.instance import open_instance
 from roadflow.orchestration.partitions import sync_partitions
@@ -7,6 +11,11 @@ from roadflow.orchestration.runs import execute
 from roadflow.planning.episode_direction import Directions
 from roadflow.project import Project
 from roadflow.providers.costs import Order
+from roadflow.store.meter import StoppedError
+
+# Dagster's in-process runs deadlock when two threads have one each, so they take turns.
+_TURN = threading.Lock()
+_POLL_S = 0.1
 
 
 def register(project: Project) -> None:
@@ -14,8 +23,53 @@ def register(project: Project) -> None:
         sync_partitions(project, instance)
 
 
-def run_episode(project: Project, episode: str, directions: Directions, order: Order) -> None:
-    with open_instance(project) as instance:
-        sync_partitions(project, instance)
-        tags = order_tag(order) | {DIRECTIONS_TAG: directions.model_dump_json()}
-        execute("plan_episode", episode, RunContext(project), instance, tags)
+def run_episode(
+    project: Project, episode: str, directions: Directions, order: Order, stop: threading.Event | None = None
+) -> None:
+    """Once `stop` is set, calls in flight finish and are kept, and no other is sent. Ctrl-C sets it too."""
+    stop = stop or threading.Event()
+    tags = order_tag(order) | {DIRECTIONS_TAG: directions.model_dump_json()}
+
+    def run() -> None:
+        _await_turn(stop)
+        try:
+            with open_instance(project) as instance:
+                sync_partitions(project, instance)
+                execute("plan_episode", episode, RunContext(project, stop), instance, tags)
+        finally:
+            _TURN.release()
+
+    _in_own_thread(run, stop)
+
+
+def _await_turn(stop: threading.Event) -> None:
+    while not _TURN.acquire(timeout=_POLL_S):
+        if stop.is_set():
+            raise StoppedError("stopped before planning began", fix="run it again")
+
+
+def _in_own_thread(work: Callable[[], None], stop: threading.Event) -> None:
+    """On the main thread Dagster replaces the signal handlers, and it cannot run where an event loop is running."""
+    outcome: Future[None] = Future()
+
+    def report() -> None:
+        try:
+            work()
+        except BaseException as error:
+            outcome.set_exception(error)
+        else:
+            outcome.set_result(None)
+
+    threading.Thread(target=report, name="planning", daemon=True).start()
+    try:
+        _await(outcome)
+    except BaseException:
+        stop.set()
+        _await(outcome)
+        raise
+    outcome.result()
+
+
+def _await(outcome: Future[None]) -> None:
+    while wait([outcome], _POLL_S).not_done:  # Windows cannot interrupt a wait that has no timeout.
+        pass
