@@ -7,8 +7,10 @@ from assets.partitions import EPISODES
 from assets.stills import STILL_ASSETS
 from resources.run_context import explained
 from roadflow.core.errors import InputError
-from roadflow.orchestration.backfills import awaited, in_launch_order, launch_backfill, unshown_stills
+from roadflow.orchestration.backfills import awaited, unshown_stills
+from roadflow.orchestration.internals.backfill_records import launch_backfill
 from roadflow.orchestration.run_context import RunContext, order_tag
+from roadflow.orchestration.task_queue import in_launch_order
 from roadflow.stills.snapshot import EpisodeSnapshot
 
 plan_episode = dg.define_asset_job(
@@ -37,7 +39,7 @@ def launch_stills(context: dg.OpExecutionContext, run_context: dg.ResourceParam[
     episode, instance = context.partition_key, context.instance
     with explained():
         snapshot = EpisodeSnapshot.of(run_context.project, episode)
-        due = in_launch_order(snapshot, unshown_stills(snapshot, instance))
+        due = in_launch_order(unshown_stills(snapshot, instance), {episode: snapshot.revision.number})
         busy = awaited(instance, due)
         keys = [key for key in due if key not in busy]
         backfill = launch_backfill(instance, context.run, render_still.name, keys, episode) if keys else None

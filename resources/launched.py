@@ -7,10 +7,10 @@ from collections.abc import Mapping
 from pathlib import Path
 
 import dagster as dg
-from dagster._core.storage.tags import ASSET_PARTITION_RANGE_END_TAG, ASSET_PARTITION_RANGE_START_TAG
 
 from resources.run_context import RunContextResource, explained
 from roadflow.core.errors import InputError
+from roadflow.orchestration.internals.names import ASSET_PARTITION_RANGE_END_TAG, ASSET_PARTITION_RANGE_START_TAG
 from roadflow.orchestration.run_context import RunContext
 
 STOP_FILE_VARIABLE = "ROADFLOW_UI_STOP_FILE"

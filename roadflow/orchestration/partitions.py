@@ -3,9 +3,8 @@
 from enum import StrEnum
 
 import dagster as dg
-from dagster._core.storage.event_log.schema import AssetCheckExecutionsTable, DynamicPartitionsTable
-from dagster._core.storage.event_log.sql_event_log import SqlEventLogStorage
 
+from roadflow.orchestration.internals.partition_tables import set_partition_keys, wipe_check_results
 from roadflow.plan.ids import still_key
 from roadflow.plan.vocabulary import EntityKind
 from roadflow.project import Project
@@ -41,18 +40,7 @@ def sync_partitions(project: Project, instance: dg.DagsterInstance) -> None:
             _wipe_history(instance, passed)
             project.ledger.shown.forget(passed)
         for name, keys in zip(PartitionSet, (episodes, list(uids), locations), strict=True):
-            _set_keys(instance, name, keys)
-
-
-def _set_keys(instance: dg.DagsterInstance, name: PartitionSet, keys: list[str]) -> None:
-    """Dagster lists keys as they were added, and cannot reorder them. In one transaction, no run misses its key."""
-    if list(instance.get_dynamic_partitions(name.value)) == keys:
-        return
-    table = DynamicPartitionsTable
-    with _storage(instance).index_transaction() as connection:
-        connection.execute(table.delete().where(table.c.partitions_def_name == name.value))
-        if keys:
-            connection.execute(table.insert(), [{"partitions_def_name": name.value, "partition": key} for key in keys])
+            set_partition_keys(instance, name.value, keys)
 
 
 def _wipe_history(instance: dg.DagsterInstance, keys: list[str]) -> None:
@@ -61,14 +49,4 @@ def _wipe_history(instance: dg.DagsterInstance, keys: list[str]) -> None:
         for run in instance.get_runs(dg.RunsFilter(tags={PARTITION_TAG: key})):
             if run.is_finished:
                 instance.delete_run(run.run_id)
-    checks, assets = AssetCheckExecutionsTable, [dg.AssetKey(step.value) for step in Step]
-    ours = checks.c.asset_key.in_([asset.to_string() for asset in assets])
-    with _storage(instance).index_transaction() as connection:  # Deleting a run leaves its checks' results.
-        for key in keys:
-            connection.execute(checks.delete().where(ours, checks.c.partition == key))
-    instance.wipe_asset_cached_status(assets)
-
-
-def _storage(instance: dg.DagsterInstance) -> SqlEventLogStorage:
-    assert isinstance(instance.event_log_storage, SqlEventLogStorage)
-    return instance.event_log_storage
+    wipe_check_results(instance, [dg.AssetKey(step.value) for step in Step], keys)

@@ -7,11 +7,11 @@ from functools import cache
 
 import dagster as dg
 import psutil
-from dagster._core.errors import DagsterAssetCheckFailedError
 
 from roadflow.core.errors import RoadflowError
 from roadflow.definitions import defs
 from roadflow.orchestration.instance import QUIET
+from roadflow.orchestration.internals.names import DagsterAssetCheckFailedError
 from roadflow.orchestration.run_context import RunContext
 
 PROCESS_TAG = ".dagster/roadflow_process"

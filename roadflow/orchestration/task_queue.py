@@ -1,5 +1,6 @@
-"""The order in which `render` starts its work. It decides only when: what is sent never depends on it.
+"""The order in which `render` and a backfill start their work.
 
+It decides only when: what is sent never depends on it.
 A task starts once its inputs exist, so none waits while it holds a worker, and the longest chain goes first.
 """
 
@@ -115,3 +116,19 @@ class TaskQueue:
             task.key: (-chain[task.key], -len(self._users[task.key]), place, task.key)
             for place, task in enumerate(tasks)
         }
+
+
+def in_launch_order(stills: Sequence[ResolvedPicture], revisions: Mapping[str, int]) -> list[str]:
+    """The queue's order as a list, for a backfill: all the stills that can start, then all that those set free.
+
+    Sheets and plates take no turn, as a backfill's runs make their own.
+    """
+    queue, names = TaskQueue(tasks_for(stills, revisions, shown={})), list[str]()
+    while True:
+        while reference := queue.next(stills=False):
+            queue.finish(reference, usable=True)
+        if not (ready := list(iter(queue.next, None))):
+            return names
+        for task in ready:
+            queue.finish(task, usable=True)
+        names += [task.name for task in ready if task.asked]

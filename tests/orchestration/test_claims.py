@@ -14,7 +14,7 @@ def test_a_port_in_use_is_named(tmp_path):
 
 
 def test_a_ui_on_another_machine_is_found_by_its_lease(tmp_path, monkeypatch):
-    monkeypatch.setattr(claims, "DEAD_AFTER_S", -1)
+    monkeypatch.setattr(claims, "dead_after_s", lambda: -1)
     project = FilmFixture(tmp_path).project
     with claims._across_machines(project), pytest.raises(InputError, match="another UI"):
         claims._across_machines(project).__enter__()

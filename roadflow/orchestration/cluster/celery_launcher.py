@@ -6,11 +6,10 @@ from pathlib import Path
 from typing import Any
 
 import dagster as dg
-from dagster._core.launcher import CheckRunHealthResult, LaunchRunContext, WorkerStatus
-from dagster._core.storage.tags import GRPC_INFO_TAG
 from dagster_celery.launcher import CeleryRunLauncher
 
 from roadflow.orchestration.cluster.setups import SETUP_TAG, publish
+from roadflow.orchestration.internals.names import GRPC_INFO_TAG, CheckRunHealthResult, LaunchRunContext, WorkerStatus
 from roadflow.project import Project
 from roadflow.store.ledger import Ledger
 

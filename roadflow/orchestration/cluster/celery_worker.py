@@ -16,8 +16,6 @@ from typing import Any
 import dagster as dg
 from celery import Celery, Task
 from celery.signals import worker_process_init
-from dagster._grpc.types import ExecuteRunArgs
-from dagster._serdes import unpack_value
 from dagster_celery.make_app import make_app
 from dagster_celery.tasks import create_execute_job_task
 from kombu.exceptions import OperationalError
@@ -28,6 +26,7 @@ from roadflow.orchestration.cluster.celery_launcher import CELERY_SETTINGS, run_
 from roadflow.orchestration.cluster.setups import SETUP_TAG, release
 from roadflow.orchestration.cluster.worker_folder import WORKER_FOLDER_VARIABLE, WorkerFolder
 from roadflow.orchestration.instance import instance_environment, open_instance, queue_name
+from roadflow.orchestration.internals.names import ExecuteRunArgs, unpack_value
 from roadflow.orchestration.partitions import PARTITION_TAG
 from roadflow.orchestration.runs import close_abandoned_runs
 

@@ -12,7 +12,7 @@ from filelock import FileLock, Timeout
 from roadflow.core.errors import InputError
 from roadflow.core.files import write_text
 from roadflow.project import Project
-from roadflow.store.heartbeat import DEAD_AFTER_S
+from roadflow.store.heartbeat import dead_after_s
 
 HOST = "127.0.0.1"
 
@@ -52,7 +52,7 @@ def sole_ui(project: Project, port: int) -> Iterator[int]:
 @contextmanager
 def _across_machines(project: Project) -> Iterator[None]:
     """The lease of a UI that was killed runs out meanwhile. That of a living one does not."""
-    deadline = time.monotonic() + DEAD_AFTER_S + 1
+    deadline = time.monotonic() + dead_after_s() + 1
 
     def pause(seconds: float) -> None:
         if time.monotonic() > deadline:

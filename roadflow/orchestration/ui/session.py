@@ -14,17 +14,17 @@ import dagster as dg
 import httpx2
 import psutil
 import yaml
-from dagster._core.storage.tags import BACKFILL_ID_TAG
 
 from resources.launched import STOP_FILE_VARIABLE
 from resources.run_context import PROJECT_VARIABLE
 from roadflow.core.errors import RoadflowError
 from roadflow.core.files import write_text
 from roadflow.orchestration.instance import dagster_home, instance_environment, open_instance
+from roadflow.orchestration.internals.names import BACKFILL_ID_TAG
+from roadflow.orchestration.internals.ui_services import Service
 from roadflow.orchestration.partitions import sync_partitions
 from roadflow.orchestration.runs import close_abandoned_runs
 from roadflow.orchestration.ui.claims import HOST, free_port
-from roadflow.orchestration.ui.services import Service
 from roadflow.project import Project
 
 START_TIMEOUT_S = 300

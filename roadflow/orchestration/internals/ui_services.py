@@ -1,4 +1,4 @@
-"""The three processes of a UI: `python -m roadflow.orchestration.ui.services NAME WORKSPACE PORT`.
+"""The three processes of a UI: `python -m roadflow.orchestration.internals.ui_services NAME WORKSPACE PORT`.
 
 Each ends when its standard input closes, which happens however the command ends.
 """
@@ -97,7 +97,7 @@ def _warm_context() -> Any:
 
     model = Project.open(Path(os.environ[PROJECT_VARIABLE])).image_model
     context = multiprocessing.get_context("forkserver")
-    context.set_forkserver_preload(["roadflow.orchestration.ui.warm", *model.sdk_modules])
+    context.set_forkserver_preload(["roadflow.orchestration.internals.ui_warm", *model.sdk_modules])
     forkserver.ensure_running()
     return context
 

@@ -1,0 +1,27 @@
+"""Tags, types and errors that Dagster does not export, and that the rest of roadflow uses as they are."""
+
+from dagster._core.errors import DagsterAssetCheckFailedError
+from dagster._core.launcher import CheckRunHealthResult, LaunchRunContext, WorkerStatus
+from dagster._core.storage.dagster_run import NOT_FINISHED_STATUSES
+from dagster._core.storage.tags import (
+    ASSET_PARTITION_RANGE_END_TAG,
+    ASSET_PARTITION_RANGE_START_TAG,
+    BACKFILL_ID_TAG,
+    GRPC_INFO_TAG,
+)
+from dagster._grpc.types import ExecuteRunArgs
+from dagster._serdes import unpack_value
+
+__all__ = [
+    "ASSET_PARTITION_RANGE_END_TAG",
+    "ASSET_PARTITION_RANGE_START_TAG",
+    "BACKFILL_ID_TAG",
+    "GRPC_INFO_TAG",
+    "NOT_FINISHED_STATUSES",
+    "CheckRunHealthResult",
+    "DagsterAssetCheckFailedError",
+    "ExecuteRunArgs",
+    "LaunchRunContext",
+    "WorkerStatus",
+    "unpack_value",
+]
