@@ -1,6 +1,6 @@
-# Needs only Python 3.11 or newer. Each target builds .venv itself.
-PYTHON ?= $(shell for p in python3 python3.13 python3.12 python3.11 python; do \
-	$$p -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null && echo $$p && break; done)
+# Needs only Python 3.11 to 3.14. Each target builds .venv itself.
+PYTHON ?= $(shell for p in python3 python3.14 python3.13 python3.12 python3.11 python; do \
+	$$p -c 'import sys; sys.exit(not (3, 11) <= sys.version_info < (3, 15))' 2>/dev/null && echo $$p && break; done)
 BIN := .venv/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check --no-deps --no-compile
 # On all cores, where pip would use one. A dependency may ship a file that is not meant to compile.
@@ -43,7 +43,7 @@ lock:
 	$(LOCK) --group build -c requirements-dev.txt -o requirements.txt
 
 .venv/installed: requirements.txt pyproject.toml
-	@test -n "$(PYTHON)" || { echo "roadflow needs Python 3.11 or newer. Install it, or run: make PYTHON=/path/to/python"; exit 2; }
+	@test -n "$(PYTHON)" || { echo "roadflow needs Python 3.11 to 3.14. Install it, or run: make PYTHON=/path/to/python"; exit 2; }
 	test -d .venv || $(PYTHON) -m venv .venv
 	$(PIP) -r requirements.txt
 	$(PIP) --no-build-isolation -e .
