@@ -4,7 +4,10 @@ import json
 import os
 import re
 import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
+from typing import BinaryIO
 
 from roadflow.core.errors import StorageError
 from roadflow.core.hashing import digest
@@ -12,24 +15,30 @@ from roadflow.core.hashing import digest
 _UNPORTABLE = re.compile(r"[^\w-]+")
 
 
-def write_bytes(path: Path, data: bytes, *, durable: bool = False) -> None:
-    """With `durable`, the bytes are on the disk before the name is: for what cannot be made again for free."""
+@contextmanager
+def replacing(path: Path) -> Iterator[BinaryIO]:
+    """A stream that becomes `path` when the block ends. After an error, `path` is as it was."""
     partial = path.with_name(f".{uuid.uuid4().hex}.partial")
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         try:
             with partial.open("wb") as file:
-                file.write(data)
-                if durable:
-                    file.flush()
-                    os.fsync(file.fileno())
+                yield file
             partial.replace(path)
         finally:
             partial.unlink(missing_ok=True)
     except OSError as error:
-        raise StorageError(
-            f"{path} cannot be written: {error.strerror}", fix="check the free space and permissions, and run it again"
-        ) from error
+        fix = "close it if another program has it open, check the free space and permissions, and run it again"
+        raise StorageError(f"{path} cannot be written: {error.strerror or error}", fix) from error
+
+
+def write_bytes(path: Path, data: bytes, *, durable: bool = False) -> None:
+    """With `durable`, the bytes are on the disk before the name is: for what cannot be made again for free."""
+    with replacing(path) as file:
+        file.write(data)
+        if durable:
+            file.flush()
+            os.fsync(file.fileno())
 
 
 def write_text(path: Path, text: str) -> None:

@@ -11,8 +11,8 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import quote, unquote
 
+from roadflow.core.files import replacing
 from roadflow.reports.board.page import write_board
-from roadflow.reports.exports.destination import replacing
 from roadflow.reports.exports.handoff import THREADS, ExportFrame, Handoff
 from roadflow.rules.references.selection import lineage
 from roadflow.stills.out.documents import receipt_entries

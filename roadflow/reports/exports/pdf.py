@@ -8,8 +8,8 @@ from pathlib import Path
 
 from fpdf import FPDF
 
+from roadflow.core.files import replacing
 from roadflow.reports.board.labels import Language, label
-from roadflow.reports.exports.destination import replacing
 from roadflow.reports.exports.handoff import ExportFrame, Handoff, Reduced
 from roadflow.reports.exports.pages import BAR_MM, MARGIN_MM, Box, PageLayout, Slot, page_layout
 from roadflow.reports.exports.typesetting import GREY, INK, RED, TypesetLine, Typesetter

@@ -18,7 +18,7 @@ from openpyxl.utils.units import pixels_to_points
 from openpyxl.worksheet.datavalidation import DataValidation
 from openpyxl.worksheet.worksheet import Worksheet
 
-from roadflow.core.files import write_bytes
+from roadflow.core.files import replacing, write_bytes
 from roadflow.plan.targets import Target
 from roadflow.plan.vocabulary import EntityKind
 from roadflow.planning.plan_pictures import exported_pictures, images_of
@@ -40,7 +40,6 @@ from roadflow.planning.spreadsheet.sheets import (
 from roadflow.project import Project
 from roadflow.reports.board.captions import readable_text
 from roadflow.reports.board.labels import label
-from roadflow.reports.exports.destination import replacing
 from roadflow.reports.exports.handoff import ExportFrame, Handoff, Reduced
 
 _THUMBNAIL_PX = (192, 144)

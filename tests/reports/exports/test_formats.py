@@ -8,15 +8,14 @@ import shutil
 import zipfile
 from urllib.parse import unquote
 
-import opentimelineio as otio
 import pypdfium2
 import pytest
 
+from roadflow.core.files import replacing
 from roadflow.plan.model import Plan, Speech
 from roadflow.planning.plan_import import adopt_plan
 from roadflow.planning.script_drafts import add_script
 from roadflow.project import Project
-from roadflow.reports.exports.destination import replacing
 from roadflow.reports.exports.pages import page_layout
 from roadflow.reports.exports.timing import duration_s
 from roadflow.stills.snapshot import EpisodeSnapshot
@@ -112,9 +111,13 @@ def test_nothing_on_a_page_overlaps_or_leaves_it(per_page, ratio):
 
 
 def test_a_timeline_has_a_clip_for_each_still_and_its_pictures_resolve(export, film, plan):
+    otio = pytest.importorskip("opentimelineio", reason="it has no wheel for Python 3.14")
     change_first_shot(film, dialogue=(Speech(speaker="C01", text="word " * 20),))
     path, _ = export("my cut.otio", "--fps", 25, project=film)
-    clips = list(otio.adapters.read_from_file(str(path)).find_clips())
+    timeline = otio.adapters.read_from_file(str(path))
+    assert json.loads(otio.core.serialize_json_to_string(timeline)) == json.loads(path.read_bytes())
+    clips = list(timeline.find_clips())
+    assert [(marker.name[:3], marker.color) for marker in clips[0].markers][-1] == ("S8 ", "BLUE")
     assert [clip.name for clip in clips] == [shot.label for shot in plan.shots]
     assert [clip.duration().value for clip in clips[:2]] == [212, 50]
     for clip in clips:
