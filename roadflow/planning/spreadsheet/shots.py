@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 
 from roadflow.plan.ids import shot_label
 from roadflow.plan.model import Plan, Shot
+from roadflow.planning.revisions.old_plan_files import missed_move
 from roadflow.planning.spreadsheet.codecs import Number, number_in
 from roadflow.planning.spreadsheet.coverage import FileCoverage
 from roadflow.planning.spreadsheet.directory import Directory
@@ -103,8 +104,7 @@ class ShotSheet:
             return above
         if not cell.content and (not above or stored not in ("", above)):
             row.refuse("scene", "must be filled in")
-        elif stored and stored != scene == exported:
-            cause = f"this shot has moved from scene {scene} to {stored} since the file was written"
+        elif entry.source and (cause := missed_move(entry.source, scene, [exported])):
             row.refuse("scene", f"{cause}; export it again, or empty the Still cell to move the shot back")
         return scene
 
