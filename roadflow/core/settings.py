@@ -1,5 +1,6 @@
 """A project's settings: `roadflow.toml`, overridden by the environment. Keys are kept apart, in `Keys`."""
 
+import io
 import os
 import re
 import tomllib
@@ -11,6 +12,7 @@ from dotenv import dotenv_values
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError
 from pydantic_settings import BaseSettings, PydanticBaseSettingsSource, SettingsConfigDict, SettingsError
 
+from roadflow.core.decoding import decode_text
 from roadflow.core.errors import InputError
 
 _PREFIX = "ROADFLOW_"
@@ -140,14 +142,17 @@ class Keys:
 
     @classmethod
     def load(cls, root: Path) -> "Keys":
+        path = root / ".env"
         try:
-            in_file = dotenv_values(root / ".env", encoding="utf-8-sig", interpolate=False)
-        except (UnicodeDecodeError, OSError):
-            raise InputError(f"{root / '.env'} cannot be read", fix="save it as UTF-8, one NAME=value a line") from None
+            # A secret manager may serve it as a pipe, and a folder of this name is someone's virtual environment.
+            text = decode_text(path.read_bytes(), str(path)) if path.is_file() or path.is_fifo() else ""
+        except OSError as error:
+            raise InputError(f"{path} cannot be read: {error.strerror}", fix="check its permissions") from error
+        in_file = dotenv_values(stream=io.StringIO(text), interpolate=False)
         # Passing over a cost cap or a database's address in silence would cost money.
         if unread := [name for name, value in in_file.items() if value and _is_an_unread_setting(name)]:
             raise InputError(
-                f"{unread[0]} is in {root / '.env'}, from which only keys are read",
+                f"{unread[0]} is in {path}, from which only keys are read",
                 fix=f"move that setting to {SETTINGS_FILE}, or export it",
             )
         return cls({name: key.strip() for name in KEY_NAMES if (key := os.environ.get(name) or in_file.get(name))})

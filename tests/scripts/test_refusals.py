@@ -12,6 +12,7 @@ from roadflow.scripts.reading import read_screenplay
 from tests.scripts import stories, writers
 
 SCRIPT = stories.set_down(stories.story(1, stories.ENGLISH, scenes=2), "INT. {place} - {time}", "indented")
+CHINESE = "INT. 厨房 - DAY\n\n李明走进厨房，看见母亲正在做饭。\n\n李明：妈妈，我回来了。\n母亲：快去洗手，马上吃饭。\n"
 
 
 def pdf(*, pages=1, scanned=False, password=None):
@@ -42,10 +43,11 @@ def half(writer):
 
 REFUSALS = {
     "empty": (lambda: b" \n\n", "is empty"),
-    "binary": (lambda: random.Random(1).randbytes(4000), "not a text file"),
+    "binary": (lambda: random.Random(1).randbytes(4000), "is not text in"),
     "prose": (lambda: b"Dear Ann,\n\nThe script follows next week.\n", "no scenes"),
     "another code page": (lambda: "Сцена первая. Кухня, ночь.".encode("cp1251"), "is not text in"),
-    "cut utf-8": (lambda: "S#1. 부엌 / 낮\n영수가 들어온다".encode()[:-1], "damaged at line 2"),
+    "gbk": (lambda: CHINESE.encode("gbk"), "is not text in"),
+    "cut utf-8": (lambda: "S#1. 부엌 / 낮\n영수가 들어온다".encode()[:-1], "cut short or damaged"),
     "scan": (lambda: pdf(scanned=True), "scanned"),
     "locked pdf": (lambda: pdf(password="secret"), "password"),
     "locked docx": (lambda: build_compound_file([("EncryptedPackage", b"x" * 99)]), "password"),

@@ -15,7 +15,7 @@ from typing import Any
 from openpyxl import load_workbook
 from openpyxl.utils import get_column_letter
 
-from roadflow.core.decoding import decode_text
+from roadflow.core.decoding import decode
 from roadflow.core.errors import InputError
 
 _MOST_MEGABYTES = 300
@@ -123,15 +123,15 @@ def _cell(value: object) -> Cell:
 
 
 def _readings(data: bytes, path: Path) -> Iterator[Grid]:
-    content = decode_text(data, path.name)
-    is_lossy = b"\x00" not in data and data.decode("utf-8", "replace").count("\ufffd") > 0
-    delimiters = _DELIMITERS
+    decoded = decode(data, path.name)
+    content, delimiters = decoded.content, _DELIMITERS
+    is_lossy = not decoded.encoding.startswith("utf")
     # Spreadsheets do not show this line, so it is not counted as a row.
     if declared := _SEPARATOR_LINE.match(content):
         content, delimiters = content[declared.end() :], declared[1]
     csv.field_size_limit(max(csv.field_size_limit(), len(content)))
     for delimiter in delimiters:
-        yield _delimited(content, delimiter, Grid(None, is_lossy=is_lossy or data.isascii()))
+        yield _delimited(content, delimiter, Grid(None, is_lossy=is_lossy))
 
 
 def _delimited(content: str, delimiter: str, grid: Grid) -> Grid:
