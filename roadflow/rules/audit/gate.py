@@ -4,12 +4,13 @@ import contextlib
 import hashlib
 import json
 import sys
-import uuid
 from dataclasses import astuple
 from pathlib import Path
 
 from platformdirs import user_cache_path
 
+from roadflow.core.errors import StorageError
+from roadflow.core.files import write_json
 from roadflow.core.findings import Finding
 from roadflow.core.hashing import digest
 from roadflow.rules.audit import sources
@@ -75,12 +76,6 @@ def _stored(path: Path, version: str) -> tuple[Finding, ...] | None:
 
 def _store(path: Path, version: str, findings: tuple[Finding, ...]) -> None:
     rows = [astuple(finding) for finding in findings]
-    draft = path.with_suffix(f".{uuid.uuid4().hex}.tmp")
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        draft.write_text(json.dumps({"checksum": digest([version, rows]), "findings": rows}), encoding="utf-8")
-        draft.replace(path)
-    except OSError:
-        # The answer stands without its cache: the next process computes it again.
-        with contextlib.suppress(OSError):
-            draft.unlink()
+    # The answer stands without its cache: the next process computes it again.
+    with contextlib.suppress(StorageError):
+        write_json(path, {"checksum": digest([version, rows]), "findings": rows})
