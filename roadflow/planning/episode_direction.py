@@ -52,9 +52,9 @@ class Forecast:
 def director_for(project: Project, meter: Meter) -> Director:
     if project.settings.text.model == DRAFT_DIRECTOR:
         return DraftDirector()
-    from roadflow.planning.directors.llm.director import LlmDirector
+    from roadflow.planning.directors.llm.packs import DIRECTORS
 
-    return LlmDirector(project, meter)
+    return DIRECTORS[project.pack.version](project, meter)
 
 
 def settle_bible(project: Project, meter: Meter, episode: str, directions: Directions) -> Plan:

@@ -6,18 +6,16 @@ from enum import StrEnum
 
 from roadflow.core.findings import Finding
 from roadflow.core.hashing import digest
-from roadflow.plan.ids import LOOK_ID, still_key
-from roadflow.plan.model import Plan, Shot
+from roadflow.plan.ids import LOOK_ID, split_look, still_key
+from roadflow.plan.model import Plan, PlanPart, Shot
 from roadflow.rules.gates import rules
 from roadflow.rules.gates.names import Gate, Verdicts, verdicts
-from roadflow.rules.prompts import sheets
 from roadflow.rules.prompts.pack import Pack
-from roadflow.rules.prompts.still import people_in, still_preamble, still_prompt
-from roadflow.rules.prompts.wording import Wording
+from roadflow.rules.prompts.packs import COMPOSERS
 from roadflow.rules.records import PersonInStill
 from roadflow.rules.references.payload import LabeledRefPayload
 from roadflow.rules.references.producers import shot_owner
-from roadflow.rules.references.selection import Selection, select_references
+from roadflow.rules.references.selection import Selection, lineage, look_payload, plate_payload, select_references
 
 
 class Kind(StrEnum):
@@ -61,23 +59,18 @@ def still_spec(
     payload = selection.payload
     if earlier_people is None:
         earlier_people = people_in(plan, pack, plan.shot_by_label[shot.previous.shot]) if shot.previous else ()
-    wording = Wording(plan, pack, payload, shot)
-    preamble = still_preamble(wording, shot, earlier_people)
-    prompts = tuple(still_prompt(wording, preamble, text) for text in shot.prompts)
-    wording.note("the shot's text", shot.prompt)
+    words = COMPOSERS[pack.version].still(plan, pack, payload, shot, earlier_people)
     shared = {
         Gate.ORIENTATION_GIVEN: rules.missing_orientations(shot),
         Gate.REVIEW_SETTLED: rules.open_objections(shot),
         Gate.REF_CONTRACT: rules.broken_contract(shot, payload) + rules.over_cap(payload, cap),
         Gate.DISPATCH_RESIDUE: rules.foreign_roles(payload),
+        Gate.PROMPT_RESIDUE: unsayable_in_still(plan, pack, shot),
     }
     each = [
         _judge_text(shot, payload, text, prompt, f"variation {index}" if index else "the prompt")
-        for index, (text, prompt) in enumerate(zip(shot.prompts, prompts, strict=True))
+        for index, (text, prompt) in enumerate(zip(words.texts, words.prompts, strict=True))
     ]
-
-    def compose(text: str) -> str:
-        return still_prompt(wording, preamble, text)
 
     return Spec(
         kind=Kind.STILL,
@@ -85,13 +78,13 @@ def still_spec(
         name=still_key(episode, shot.label),
         subject=shot.label,
         payload=payload,
-        captions=tuple(wording.captions()),
-        texts=shot.prompts,
-        prompts=prompts,
+        captions=words.captions,
+        texts=words.texts,
+        prompts=words.prompts,
         failed_gates=verdicts(shared, *each),
-        inputs=wording.inputs(),
-        compose=compose,
-        judge=lambda text: verdicts(_judge_text(shot, payload, text, compose(text), "the prompt")),
+        inputs=words.inputs,
+        compose=words.compose,
+        judge=lambda text: verdicts(_judge_text(shot, payload, text, words.compose(text), "the prompt")),
         shot=shot,
         selection=selection,
     )
@@ -99,38 +92,53 @@ def still_spec(
 
 def subject_spec(episode: str, plan: Plan, pack: Pack, subject: str, cap: int | None) -> Spec:
     """The sheet of a look or a prop, or a plate."""
-    closing: str | None
+    kind, payload, ids = Kind.SHEET, LabeledRefPayload([]), [subject]
     if plate := plan.plate_by_id.get(subject):
-        wording = Wording(plan, pack, sheets.plate_payload(plan, plate))
-        kind, text, closing = Kind.PLATE, sheets.plate_text(wording, plate), "plate.empty"
+        kind, payload, ids = Kind.PLATE, plate_payload(plan, plate), [subject, plate.location]
     elif LOOK_ID.fullmatch(subject):
-        wording = Wording(plan, pack, sheets.look_payload(plan, subject))
-        kind, text, closing = Kind.SHEET, sheets.look_text(wording, subject), "sheet.turnaround"
-    else:
-        wording = Wording(plan, pack, LabeledRefPayload([]))
-        kind, text, closing = Kind.SHEET, sheets.prop_text(wording, plan.entity_by_id[subject]), None
-
-    def compose(text: str) -> str:
-        return sheets.sheet_prompt(wording, text, closing)
+        payload, ids = look_payload(plan, subject), list(filter(None, split_look(subject)[:2]))
+    words = COMPOSERS[pack.version].subject(plan, pack, payload, subject)
+    unsayable = _unsayable(plan, pack, ids, {})
 
     def judge(text: str) -> Verdicts:
-        residue = rules.prompt_residue(compose(text), wording.payload, f"the prompt of {subject}")
-        return verdicts({Gate.REF_CONTRACT: rules.over_cap(wording.payload, cap), Gate.PROMPT_RESIDUE: residue})
+        residue = rules.prompt_residue(words.compose(text), payload, f"the prompt of {subject}")
+        return verdicts({Gate.REF_CONTRACT: rules.over_cap(payload, cap), Gate.PROMPT_RESIDUE: unsayable + residue})
 
     return Spec(
         kind=kind,
         owner=subject,
         name=still_key(episode, subject),
         subject=subject,
-        payload=wording.payload,
-        captions=tuple(wording.captions()),
-        texts=(text,),
-        prompts=(compose(text),),
-        failed_gates=judge(text),
-        inputs=wording.inputs(),
-        compose=compose,
+        payload=payload,
+        captions=words.captions,
+        texts=words.texts,
+        prompts=words.prompts,
+        failed_gates=judge(words.texts[0]),
+        inputs=words.inputs,
+        compose=words.compose,
         judge=judge,
     )
+
+
+def people_in(plan: Plan, pack: Pack, shot: Shot) -> tuple[PersonInStill, ...]:
+    """Who stands in a shot's picture, in the pack's words."""
+    return COMPOSERS[pack.version].people_in(plan, pack, shot)
+
+
+def unsayable_in_still(plan: Plan, pack: Pack, shot: Shot) -> list[Finding]:
+    parts = {"the shot": shot, "the scene": plan.scene_by_key.get(shot.scene)}
+    return _unsayable(plan, pack, [*lineage(plan, shot), *filter(None, [shot.plate])], parts)
+
+
+def _unsayable(plan: Plan, pack: Pack, ids: list[str], parts: Mapping[str, PlanPart | None]) -> list[Finding]:
+    subjects = {id_: plan.entity_by_id.get(id_) or plan.plate_by_id.get(id_) for id_ in ids}
+    vocabulary = COMPOSERS[pack.version].vocabulary
+    return [
+        rules.not_in_pack(pack.version, where, path, value)
+        for where, part in {**parts, **subjects, "the plan": plan}.items()
+        if part is not None
+        for path, value in vocabulary.unsayable(part)
+    ]
 
 
 def wording_digest(pack: Pack) -> str:

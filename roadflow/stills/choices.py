@@ -4,8 +4,8 @@ from pathlib import Path
 
 from roadflow.core.errors import InputError
 from roadflow.core.hashing import sha256
-from roadflow.rules.prompts.still import people_in
 from roadflow.rules.records import Take, TakeRecord
+from roadflow.rules.specs import people_in
 from roadflow.stills.resolved import ResolvedPicture
 from roadflow.stills.snapshot import EpisodeSnapshot
 

@@ -6,8 +6,8 @@ from dataclasses import dataclass, field, replace
 from roadflow.plan.revision import PlanRevision
 from roadflow.project import Project
 from roadflow.providers.outcomes import CallError, HaltError
-from roadflow.rules.prompts.still import people_in
 from roadflow.rules.records import AttachedRef, Failure, ImageAnswer, Receipt, Sent, TakeRecord
+from roadflow.rules.specs import people_in
 from roadflow.stills.dependencies import inputs_first, missing_needs, to_make
 from roadflow.stills.drawer import Drawer
 from roadflow.stills.inventory import LiveInventory

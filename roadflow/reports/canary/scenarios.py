@@ -60,6 +60,26 @@ class _Claim:
     found: object
 
 
+class _WordingOfV1:
+    """The lines that pack v1 must write."""
+
+    def instruction(self, pack: Pack, role: str, number: int) -> str:
+        wearer = pack.text("pictures.attached.character", picture=_picture(pack, 1))
+        values = {"state": "drenched", "note": "the way the drops run", "wearer": wearer}
+        return "- " + pack.text(f"pictures.role.{role}", picture=_picture(pack, number), **values)
+
+    def action(self, pack: Pack) -> str:
+        pilot, deckhand, lantern = (
+            pack.text(f"pictures.attached.{kind}", picture=_picture(pack, number))
+            for kind, number in (("character", 2), ("character", 3), ("prop", 4))
+        )
+        rope = pack.text("pictures.words.described", name="rope", description="a coil of tarred rope")
+        return pack.text("pictures.still.action", text=f"{pilot} hands {lantern} to {deckhand} over {rope}.")
+
+
+_WORDING = {"v1": _WordingOfV1()}
+
+
 def scenarios(pack: Pack) -> dict[str, Callable[[], Iterator[_Claim]]]:
     return {
         **{f"role.{role}": partial(_role, pack, role) for role in _ROLES},
@@ -94,11 +114,9 @@ def _role(pack: Pack, role: str) -> Iterator[_Claim]:
     spec = _spec(pack, label)
     yield from _sound(spec, references)
     yield _Claim("whether it is required", role != "fallback", spec.payload[-1].required)
-    wearer = pack.text("pictures.attached.character", picture=_picture(pack, 1))
-    values = {"state": "drenched", "note": "the way the drops run", "wearer": wearer}
-    instruction = pack.text(f"pictures.role.{role}", picture=_picture(pack, len(references)), **values)
+    instruction = _WORDING[pack.version].instruction(pack, role, len(references))
     yield _Claim("the picture that its instruction is about", True, len(references) in picture_numbers(instruction))
-    yield _Claim("the instruction lines that are missing", [], _missing_lines(f"- {instruction}", spec))
+    yield _Claim("the instruction lines that are missing", [], _missing_lines(instruction, spec))
 
 
 def _refused(inputs: list[Any]) -> Iterator[_Claim]:
@@ -115,12 +133,7 @@ def _plan_to_prompt(pack: Pack) -> Iterator[_Claim]:
     yield _Claim("the plan's problems", [], list(map(str, plan_problems(_plan()))))
     spec = _spec(pack, "S5_Shot1")
     yield from _sound(spec, _WHOLE)
-    pilot, deckhand, lantern = (
-        pack.text(f"pictures.attached.{kind}", picture=_picture(pack, number))
-        for kind, number in (("character", 2), ("character", 3), ("prop", 4))
-    )
-    rope = pack.text("pictures.words.described", name="rope", description="a coil of tarred rope")
-    action = pack.text("pictures.still.action", text=f"{pilot} hands {lantern} to {deckhand} over {rope}.")
+    action = _WORDING[pack.version].action(pack)
     yield _Claim("the lines of the shot's text that are missing", [], _missing_lines(action, spec))
     yield _Claim("the references under a cap of four", _WHOLE[:4], _listed(_spec(pack, "S5_Shot1", cap=4)))
     yield _Claim("the gates that fail under a cap of three", ["ref_contract"], _failing(_spec(pack, "S5_Shot1", cap=3)))

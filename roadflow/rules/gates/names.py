@@ -43,7 +43,7 @@ CLAIMS: Mapping[Gate, str] = {
     Gate.PLATE_CHAIN: "The chosen plate and its ancestors have intact pictures, or can be made.",
     Gate.REF_CONTRACT: "Every reference that the shot demands is attached, intact and within the model's cap.",
     Gate.DISPATCH_RESIDUE: "No code or prompt pack reads meaning from prose, and each role comes from its producer.",
-    Gate.PROMPT_RESIDUE: "The final prompt holds no raw id, and mentions exactly the attached pictures.",
+    Gate.PROMPT_RESIDUE: "The final prompt omits nothing, holds no raw id, and mentions exactly the attached pictures.",
     Gate.SENT_AS_PLANNED: "What is handed to the provider equals the payload in count, order and content.",
 }
 

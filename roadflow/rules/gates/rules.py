@@ -170,6 +170,13 @@ def prompt_residue(prompt: str, payload: LabeledRefPayload, where: str) -> list[
     return findings
 
 
+def not_in_pack(version: str, where: str, path: str, value: object) -> Finding:
+    """Left out silently, it would buy a picture that the plan did not ask for."""
+    what = f"{path}: {value}" if isinstance(value, str | int | float) else path
+    fix = f"change or clear {path} in {where}, or set prompts.pack to a newer pack"
+    return Finding(f"{where} has {what}, which prompt pack {version} cannot say", fix, f"what {version} can say", what)
+
+
 def sent_differently(planned: Sequence[str], handed: Sequence[str], *, same_prompt: bool) -> list[Finding]:
     """`planned` and `handed` are the hashes of the pictures, in order."""
     fix = "report this fault in the provider's adapter; nothing was sent"

@@ -1,4 +1,4 @@
-"""Prompt packs. A pack is a folder of TOML files whose values are `$name` templates.
+"""Prompt packs. A pack is a folder of TOML files whose values are `$name` templates, with the code that fills them.
 
 A released pack never changes, because its words are part of every request that was paid for.
 """

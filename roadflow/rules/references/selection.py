@@ -1,9 +1,9 @@
-"""Which references a still gets, in what order, and why the other candidates were passed over."""
+"""Which references a picture gets, in what order, and why the other candidates were passed over."""
 
 from dataclasses import dataclass
 
-from roadflow.plan.ids import mentions
-from roadflow.plan.model import CastMember, Plan, Shot
+from roadflow.plan.ids import look_id, mentions, split_look
+from roadflow.plan.model import CastMember, Plan, Plate, Shot
 from roadflow.plan.vocabulary import Presence
 from roadflow.rules.references import producers
 from roadflow.rules.references.payload import LabeledRefPayload, Reference
@@ -45,6 +45,24 @@ def select_references(episode: str, plan: Plan, shot: Shot, cap: int | None) -> 
     kept, dropped = _capped(references, shot.cites, cap)
     decisions += [Decision(each.subject, False, f"dropped: optional, and over the cap of {cap}") for each in dropped]
     return Selection(LabeledRefPayload(kept), background_decisions, tuple(decisions), dropped)
+
+
+def look_payload(plan: Plan, look: str) -> LabeledRefPayload:
+    character, outfit, state = split_look(look)
+    if state:
+        return LabeledRefPayload([producers.look_reference(plan, look_id(character, outfit))])
+    if outfit is None:
+        return LabeledRefPayload([])
+    entity = plan.entity_by_id[outfit]
+    garment = [producers.garment_reference(entity, character)] if entity.image else []
+    return LabeledRefPayload([producers.look_reference(plan, character), *garment])
+
+
+def plate_payload(plan: Plan, plate: Plate) -> LabeledRefPayload:
+    if plate.parent:
+        return LabeledRefPayload([producers.plate_reference(plan, plan.plate_by_id[plate.parent])])
+    location = plan.entity_by_id[plate.location]
+    return LabeledRefPayload([producers.location_reference(location)] if location.image else [])
 
 
 def named_ids(prompts: tuple[str, ...]) -> list[str]:

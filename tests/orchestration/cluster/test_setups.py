@@ -120,7 +120,7 @@ def test_a_worker_needs_nothing_of_the_launching_folder_but_the_same_code(cluste
     film.configure(image='aspect_ratio = "4:3"', tables='[prompts]\noverrides = "prompts"')
     film.adopt(plan_of(shot(1, 1)))
     shutil.copytree(cluster.installation, altered)
-    with (altered / "roadflow/rules/prompts/still.py").open("a", encoding="utf-8") as file:
+    with (altered / "roadflow/rules/prompts/packs/v1/still.py").open("a", encoding="utf-8") as file:
         file.write("# Another commit.\n")
     cluster.backfill()
     assert cluster.worker("other", PYTHONPATH=str(altered)).process.wait(TIMEOUT_S) == 1

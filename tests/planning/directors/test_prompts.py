@@ -1,7 +1,8 @@
 import pytest
 
-from roadflow.planning.directors.llm import answers
-from roadflow.planning.directors.llm.questions import GLOSSARY, DirectorStep, instructions
+from roadflow.planning.directors.llm.packs import DIRECTORS
+from roadflow.planning.directors.llm.v1 import answers
+from roadflow.planning.directors.llm.v1.questions import GLOSSARY, DirectorStep, instructions
 from roadflow.rules.prompts.pack import load_pack, pack_versions
 
 SHAPES = {
@@ -14,7 +15,7 @@ SHAPES = {
     DirectorStep.REPAIR: answers.Repair,
     DirectorStep.RECHECK: answers.Review,
 }
-every_pack = pytest.mark.parametrize("pack", [load_pack(each) for each in pack_versions()], ids=pack_versions())
+PACK = load_pack("v1")
 every_step = pytest.mark.parametrize("step", DirectorStep)
 
 
@@ -25,16 +26,18 @@ def nodes(schema):
         yield from nodes(child)
 
 
-@every_pack
-def test_a_packs_enums_equal_the_codes(pack):
-    wanted = [f"{field}.{value}" for field, enum in GLOSSARY.items() for value in enum]
-    assert sorted(pack.keys_under("director.values")) == sorted(wanted)
+def test_every_pack_has_a_director():
+    assert list(DIRECTORS) == pack_versions()
 
 
-@every_pack
+def test_the_pack_explains_exactly_its_own_values():
+    wanted = [f"{field}.{value}" for field, values in GLOSSARY.items() for value in values]
+    assert sorted(PACK.keys_under("director.values")) == sorted(wanted)
+
+
 @every_step
-def test_a_step_explains_every_value_that_it_may_answer(pack, step):
-    text = instructions(pack, step)
+def test_a_step_explains_every_value_that_it_may_answer(step):
+    text = instructions(PACK, step)
     values = [value for node in nodes(SHAPES[step].model_json_schema()) for value in node.get("enum", ())]
     assert [value for value in values if f"\n- {value}: " not in text] == []
     assert "$" not in text

@@ -3,10 +3,12 @@ import re
 
 import pytest
 
+from roadflow.plan.vocabulary import Angle
 from roadflow.planning.due_scenes import Directions
 from roadflow.planning.episode_direction import forecast
 from roadflow.planning.plan_import import adopt_plan
 from roadflow.providers.outcomes import RefusalError
+from roadflow.rules.prompts.packs.v1.vocabulary import VOCABULARY
 from roadflow.rules.shot_findings import plan_findings
 from tests.loopback.text import says
 from tests.loopback.text_director import amended, step
@@ -204,6 +206,16 @@ def test_a_note_redirects_one_shot_or_scene(shot, redone, film):
     assert [index for index, each in enumerate(after.shots) if each != before.shots[index]] == redone
     assert all("From the doorway." in after.shots[index].prompt for index in redone)
     assert [each.uid for each in after.shots] == [each.uid for each in before.shots]
+
+
+def test_an_old_shot_with_a_value_that_the_pack_lacks_is_shown_without_it_and_kept(film, monkeypatch):
+    before = film.add(KITCHEN).plan()
+    angle = before.shots[0].angle
+    monkeypatch.setitem(VOCABULARY.values, Angle, tuple(each for each in VOCABULARY.values[Angle] if each != angle))
+    after = film.plan(scenes=("1",), note="Lower.", note_shot="S1_Shot2")
+    assert film.steps() == SCENE_STEPS
+    assert all("angle" not in json.loads(call.material)["shots"][0] for call in film.calls())
+    assert (after.shots[0], bool(angle)) == (before.shots[0], True)
 
 
 def test_a_redirected_shot_must_stay_the_same_shot(film, server):

@@ -7,8 +7,8 @@ import pytest
 from roadflow.plan.vocabulary import Framing
 from roadflow.reports.canary import scenarios as canary
 from roadflow.rules.gates import rules
-from roadflow.rules.prompts import still
 from roadflow.rules.prompts.pack import load_pack, pack_versions
+from roadflow.rules.prompts.packs.v1 import still
 from roadflow.rules.prompts.wording import Wording
 from roadflow.rules.references import payload, producers, selection
 from roadflow.rules.references.roles import RefRole

@@ -1,1 +1,1 @@
-"""The director that a text model drives: a bible for the episode, then shots, staging, text and review by scene."""
+"""The directors that a text model drives. Each prompt pack has its own steps, material and answer schemas."""

@@ -1,29 +1,33 @@
 """The shapes of the model's answers. They are part of every paid request, so a released one never changes.
 
 To fit every provider, all fields are required, and there are no maps, bounds, patterns or recursion. What does not
-apply is an empty string, an empty list or 0. The pack explains the fields, and the checks bound them.
+apply is an empty string, an empty list or 0. The pack explains the fields, and the checks bound them. A class's
+name and docstring are part of its schema.
 """
 
 from enum import StrEnum
+from typing import Annotated
 
 from pydantic import BaseModel, ConfigDict
 
+from roadflow.plan import vocabulary
 from roadflow.plan.model import Text
-from roadflow.plan.vocabulary import (
-    Angle,
-    Depth,
-    Direction,
-    Directionality,
-    EntityKind,
-    Focus,
-    Framing,
-    KeepKind,
-    Position,
-    Presence,
-    Setting,
-    TimeOfDay,
-    Usage,
-)
+from roadflow.planning.directors.llm.frozen_enums import FrozenEnum
+from roadflow.rules.prompts.packs.v1.vocabulary import VOCABULARY
+
+Angle = Annotated[vocabulary.Angle, FrozenEnum(VOCABULARY, "Angle")]
+Depth = Annotated[vocabulary.Depth, FrozenEnum(VOCABULARY, "Depth")]
+Direction = Annotated[vocabulary.Direction, FrozenEnum(VOCABULARY, "Direction")]
+Directionality = Annotated[vocabulary.Directionality, FrozenEnum(VOCABULARY, "Directionality")]
+EntityKind = Annotated[vocabulary.EntityKind, FrozenEnum(VOCABULARY, "EntityKind")]
+Focus = Annotated[vocabulary.Focus, FrozenEnum(VOCABULARY, "Focus")]
+Framing = Annotated[vocabulary.Framing, FrozenEnum(VOCABULARY, "Framing", "From widest to closest.")]
+KeepKind = Annotated[vocabulary.KeepKind, FrozenEnum(VOCABULARY, "KeepKind")]
+Position = Annotated[vocabulary.Position, FrozenEnum(VOCABULARY, "Position")]
+Presence = Annotated[vocabulary.Presence, FrozenEnum(VOCABULARY, "Presence")]
+Setting = Annotated[vocabulary.Setting, FrozenEnum(VOCABULARY, "Setting")]
+TimeOfDay = Annotated[vocabulary.TimeOfDay, FrozenEnum(VOCABULARY, "TimeOfDay")]
+Usage = Annotated[vocabulary.Usage, FrozenEnum(VOCABULARY, "Usage")]
 
 
 class Mistake(StrEnum):

@@ -5,14 +5,31 @@ from typing import assert_never
 
 from roadflow.plan.model import CastMember, Plan, PropUse, Shot
 from roadflow.plan.vocabulary import Presence
+from roadflow.rules.prompts.composer import Composition
 from roadflow.rules.prompts.pack import Pack
-from roadflow.rules.prompts.wording import Wording, paragraphs
+from roadflow.rules.prompts.packs.v1.vocabulary import VOCABULARY
+from roadflow.rules.prompts.packs.v1.wording import WordingV1
+from roadflow.rules.prompts.wording import paragraphs
 from roadflow.rules.records import PersonInStill
 from roadflow.rules.references.payload import LabeledRefPayload, Reference
 from roadflow.rules.references.roles import BACKGROUND_ROLES, RefRole
 
 
-def still_preamble(wording: Wording, shot: Shot, earlier_people: tuple[PersonInStill, ...]) -> str:
+def compose_still(
+    plan: Plan, pack: Pack, payload: LabeledRefPayload, shot: Shot, earlier_people: tuple[PersonInStill, ...]
+) -> Composition:
+    wording = WordingV1(plan, pack, payload, shot)
+    preamble = _preamble(wording, shot, earlier_people)
+
+    def compose(text: str) -> str:
+        return paragraphs(preamble, wording.fixed("still.action", text=wording.rewritten(text)))
+
+    prompts = tuple(map(compose, shot.prompts))
+    wording.note("the shot's text", shot.prompt)
+    return Composition(shot.prompts, prompts, tuple(wording.captions()), wording.inputs(), compose)
+
+
+def _preamble(wording: WordingV1, shot: Shot, earlier_people: tuple[PersonInStill, ...]) -> str:
     """All that a shot's prompts share. `earlier_people` are those in the previous still."""
     instructions = [
         line
@@ -27,13 +44,9 @@ def still_preamble(wording: Wording, shot: Shot, earlier_people: tuple[PersonInS
     )
 
 
-def still_prompt(wording: Wording, preamble: str, text: str) -> str:
-    return paragraphs(preamble, wording.fixed("still.action", text=wording.rewritten(text)))
-
-
 def people_in(plan: Plan, pack: Pack, shot: Shot) -> tuple[PersonInStill, ...]:
     """Who stands in a shot's picture."""
-    wording = Wording(plan, pack, LabeledRefPayload([]))
+    wording = WordingV1(plan, pack, LabeledRefPayload([]))
     return tuple(
         PersonInStill(id=member.id, words=wording.described(plan.entity_by_id[member.id]), position=member.position)
         for member in shot.visible_cast
@@ -46,7 +59,7 @@ def _bullets(lines: list[str]) -> list[str]:
 
 
 def _instructions(
-    wording: Wording, shot: Shot, number: int, reference: Reference, earlier_people: tuple[PersonInStill, ...]
+    wording: WordingV1, shot: Shot, number: int, reference: Reference, earlier_people: tuple[PersonInStill, ...]
 ) -> list[str]:
     picture, key, metadata = wording.picture(number), f"role.{reference.role}", reference.metadata
     match reference.role:
@@ -80,12 +93,12 @@ def _instructions(
     assert_never(reference.role)
 
 
-def _removals(wording: Wording, shot: Shot, picture: str, earlier_people: tuple[PersonInStill, ...]) -> Iterator[str]:
+def _removals(wording: WordingV1, shot: Shot, picture: str, earlier_people: tuple[PersonInStill, ...]) -> Iterator[str]:
     for person in earlier_people:
         member = shot.member(person.id)
         if member is not None and member.presence in (Presence.IN_FRAME, Presence.BACKGROUND):
             continue
-        position = wording.fixed(f"position.{person.position}") if person.position else None
+        position = wording.term("position", person.position)
         if member is not None and member.presence is Presence.OFF_CAMERA:
             # Describing someone off camera invites the model to draw them.
             who = (
@@ -98,15 +111,15 @@ def _removals(wording: Wording, shot: Shot, picture: str, earlier_people: tuple[
         yield wording.fixed("still.remove", person=who, picture=picture)
 
 
-def _staging(wording: Wording, shot: Shot) -> list[str]:
+def _staging(wording: WordingV1, shot: Shot) -> list[str]:
     camera = [
-        wording.fixed(f"framing.{shot.framing}"),
-        wording.fixed(f"focus.{shot.focus}"),
-        wording.fixed(f"angle.{shot.angle}") if shot.angle else "",
+        wording.term("framing", shot.framing),
+        wording.term("focus", shot.focus),
+        wording.term("angle", shot.angle),
         wording.fixed("still.lens", lens=f"{shot.lens_mm:g}") if shot.lens_mm else "",
     ]
     contents = [*(_member(wording, each) for each in shot.visible_cast), *(_prop(wording, each) for each in shot.props)]
-    wording.note("the staging", repr([each.model_dump(mode="json") for each in (*shot.visible_cast, *shot.props)]))
+    wording.note("the staging", repr([VOCABULARY.said(each) for each in (*shot.visible_cast, *shot.props)]))
     return [
         wording.note("the camera", " ".join(filter(None, camera))),
         *_surroundings(wording, shot),
@@ -115,7 +128,7 @@ def _staging(wording: Wording, shot: Shot) -> list[str]:
     ]
 
 
-def _surroundings(wording: Wording, shot: Shot) -> Iterator[str]:
+def _surroundings(wording: WordingV1, shot: Shot) -> Iterator[str]:
     """A picture of the place says more than words can, and words that disagree with it would only confuse."""
     plan, roles = wording.plan, {reference.role for reference in wording.payload}
     if roles.isdisjoint(BACKGROUND_ROLES - {RefRole.PREVIOUS_SHOT_CONTINUITY}):
@@ -130,16 +143,16 @@ def _surroundings(wording: Wording, shot: Shot) -> Iterator[str]:
         yield wording.fixed("still.fixed", elements="; ".join(map(wording.rewritten, fixed)))
 
 
-def _member(wording: Wording, member: CastMember) -> str:
+def _member(wording: WordingV1, member: CastMember) -> str:
     fields = ("presence", "position", "depth", "facing", "moving")
-    details = [wording.fixed(f"{name}.{value}") for name in fields if (value := getattr(member, name))]
+    details = [wording.term(name, value) for name in fields if (value := getattr(member, name))]
     if member.gaze_target:
         details.append(wording.fixed("still.gaze", target=wording.gaze_target(member.gaze_target)))
     return f"{wording.member(member)}: {', '.join(details)}."
 
 
-def _prop(wording: Wording, prop: PropUse) -> str:
-    details = [wording.fixed(f"position.{prop.position}" if prop.position else "presence.in_frame")]
+def _prop(wording: WordingV1, prop: PropUse) -> str:
+    details = [wording.term("position", prop.position) or wording.fixed("presence.in_frame")]
     if prop.orientation:
         details.append(wording.fixed("still.orientation", orientation=wording.rewritten(prop.orientation)))
     return f"{wording.entity(wording.plan.entity_by_id[prop.id])}: {', '.join(details)}."

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping
 from roadflow.plan.bible import SceneBible
 from roadflow.plan.model import Entity, Plate
 from roadflow.plan.screenplay import Element, Scene
+from roadflow.rules.prompts.packs.v1.vocabulary import VOCABULARY
 
 View = dict[str, object]
 
@@ -21,7 +22,8 @@ def entity_view(entity: Entity, *, placeholder: bool = False) -> View:
 
 
 def plate_view(plate: Plate, *, placeholder: bool = False) -> View:
-    fields = {name: getattr(plate, name) for name in ("id", "location", "parent", "time", "setting")}
+    said = VOCABULARY.said(plate)
+    fields = {name: said.get(name) for name in ("id", "location", "parent", "time", "setting")}
     return given(fields | ({"placeholder": True} if placeholder else {"description": plate.description}))
 
 

@@ -4,13 +4,21 @@ from collections.abc import Collection, Mapping, Sequence
 
 from roadflow.plan.ids import look_id
 from roadflow.plan.model import Objection, Shot
-from roadflow.planning.directors.llm.board import Board
-from roadflow.planning.directors.llm.board_checks import unlabelled
 from roadflow.planning.directors.llm.lines import shown_lines
-from roadflow.planning.directors.llm.material import View, entity_view, given, numbered_lines, plate_view, wardrobe_view
+from roadflow.planning.directors.llm.v1.board import Board
+from roadflow.planning.directors.llm.v1.board_checks import unlabelled
+from roadflow.planning.directors.llm.v1.material import (
+    View,
+    entity_view,
+    given,
+    numbered_lines,
+    plate_view,
+    wardrobe_view,
+)
+from roadflow.rules.prompts.packs.v1.vocabulary import VOCABULARY
 from roadflow.rules.references.selection import select_references
 
-_SHOWN_FIELDS = {"plate", "framing", "focus", "angle", "lens_mm", "props", "cites"}
+_SHOWN_FIELDS = ("plate", "angle", "lens_mm", "framing", "focus", "props", "cites")
 
 
 def coverage_material(board: Board) -> View:
@@ -73,7 +81,7 @@ def _notes(board: Board) -> list[View]:
 
 
 def _fixed(board: Board) -> View:
-    return given({"fixed_elements": [element.model_dump() for element in board.fixed_elements]})
+    return given({"fixed_elements": [VOCABULARY.said(element) for element in board.fixed_elements]})
 
 
 def _old(board: Board, number: int) -> View:
@@ -81,12 +89,15 @@ def _old(board: Board, number: int) -> View:
 
 
 def _shot(board: Board, shot: Shot, number: int, numbers: Mapping[str, int]) -> View:
+    """What a person set that this pack cannot say is left out, as the model could not give it back."""
     lines = shown_lines(board.brief.scene, shot)
     view: View = {"shot": number} | ({"first_line": lines[0], "last_line": lines[-1]} if lines else {})
-    view |= shot.model_dump(mode="json", include=_SHOWN_FIELDS, exclude_none=True)
-    view["cast"] = [given(each.model_dump()) | {"look": look_id(each.id, each.outfit)} for each in shot.cast]
+    said = VOCABULARY.said(shot)
+    view |= {name: said.get(name) for name in _SHOWN_FIELDS}
+    view["props"] = [{name: value for name, value in prop.items() if value is not None} for prop in said["props"]]
+    view["cast"] = [given(VOCABULARY.said(each)) | {"look": look_id(each.id, each.outfit)} for each in shot.cast]
     if shot.previous and shot.previous.shot in numbers:
-        view |= {"builds_on": numbers[shot.previous.shot]} | shot.previous.model_dump(exclude={"shot"})
+        view |= {"builds_on": numbers[said["previous"].pop("shot")]} | said["previous"]
     return given(view | {"prompt": shot.prompt})
 
 

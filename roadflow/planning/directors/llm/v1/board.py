@@ -14,8 +14,8 @@ from roadflow.plan.vocabulary import Presence
 from roadflow.planning.directors.edges import on_wider
 from roadflow.planning.directors.interface import SceneBrief, Standing
 from roadflow.planning.directors.llm import lines
-from roadflow.planning.directors.llm.answers import Beat, Repair, ShotText, StagedPerson, StagedShot, Staging, Texts
 from roadflow.planning.directors.llm.capacity import within_capacity
+from roadflow.planning.directors.llm.v1.answers import Beat, Repair, ShotText, StagedPerson, StagedShot, Staging, Texts
 
 # Stands in for a shot's text until that is written, as a shot cannot be without one.
 _UNWRITTEN = "…"

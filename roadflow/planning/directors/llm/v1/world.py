@@ -7,9 +7,9 @@ from roadflow.plan.model import Entity
 from roadflow.plan.screenplay import Scene
 from roadflow.plan.vocabulary import EntityKind
 from roadflow.planning.directors.interface import BibleBrief
-from roadflow.planning.directors.llm import checks
-from roadflow.planning.directors.llm.answers import FoundEntity, World
-from roadflow.planning.directors.llm.material import View, entity_view, given, listed, part_view, plain_lines
+from roadflow.planning.directors.llm.v1 import checks
+from roadflow.planning.directors.llm.v1.answers import FoundEntity, World
+from roadflow.planning.directors.llm.v1.material import View, entity_view, given, listed, part_view, plain_lines
 
 _KINDS = (EntityKind.CHARACTER, EntityKind.PROP, EntityKind.LOCATION)
 

@@ -6,10 +6,10 @@ from collections.abc import Collection, Iterator
 from roadflow.plan.ids import ID_LETTER, mentions, raw_ids, replace_mentions
 from roadflow.plan.validation import plan_problems
 from roadflow.plan.vocabulary import EntityKind, Usage
-from roadflow.planning.directors.llm import checks
-from roadflow.planning.directors.llm.answers import Beat, Coverage, Repair, Review, StagedShot, Staging, Texts
-from roadflow.planning.directors.llm.board import Board
-from roadflow.planning.directors.llm.material import listed
+from roadflow.planning.directors.llm.v1 import checks
+from roadflow.planning.directors.llm.v1.answers import Beat, Coverage, Repair, Review, StagedShot, Staging, Texts
+from roadflow.planning.directors.llm.v1.board import Board
+from roadflow.planning.directors.llm.v1.material import listed
 
 _LABEL = re.compile(r"(?:shot )?S[^\s_]+_Shot([0-9]+)")
 # Every shot is paid for. One paragraph of action may be a whole fight, so the bound is loose.

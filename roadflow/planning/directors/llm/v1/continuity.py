@@ -10,10 +10,10 @@ from roadflow.plan.screenplay import Scene
 from roadflow.plan.validation import plan_problems
 from roadflow.plan.vocabulary import EntityKind
 from roadflow.planning.directors.interface import BibleBrief
-from roadflow.planning.directors.llm import checks
-from roadflow.planning.directors.llm.answers import Continuity, NewPlate, SceneNeeds
-from roadflow.planning.directors.llm.material import View, entity_view, given, listed, plate_view
-from roadflow.planning.directors.llm.world import names_of, sources, spelling
+from roadflow.planning.directors.llm.v1 import checks
+from roadflow.planning.directors.llm.v1.answers import Continuity, NewPlate, SceneNeeds
+from roadflow.planning.directors.llm.v1.material import View, entity_view, given, listed, plate_view
+from roadflow.planning.directors.llm.v1.world import names_of, sources, spelling
 
 
 @dataclass(frozen=True)

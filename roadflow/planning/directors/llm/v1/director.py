@@ -7,12 +7,13 @@ from typing import TYPE_CHECKING
 from roadflow.plan.bible import Bible
 from roadflow.plan.screenplay import Scene
 from roadflow.planning.directors.interface import BibleBrief, DirectedScene, DirectorEstimate, SceneBrief, WrittenBible
-from roadflow.planning.directors.llm.answers import Continuity, World
-from roadflow.planning.directors.llm.continuity import ContinuityTask
-from roadflow.planning.directors.llm.material import numbered_lines
-from roadflow.planning.directors.llm.questions import DirectorStep, Session, as_material, instructions
-from roadflow.planning.directors.llm.scene import direct_scene
-from roadflow.planning.directors.llm.world import entities_after, undescribed, world_material, world_problems
+from roadflow.planning.directors.llm.session import Session, as_material
+from roadflow.planning.directors.llm.v1.answers import Continuity, World
+from roadflow.planning.directors.llm.v1.continuity import ContinuityTask
+from roadflow.planning.directors.llm.v1.material import numbered_lines
+from roadflow.planning.directors.llm.v1.questions import DirectorStep, instructions
+from roadflow.planning.directors.llm.v1.scene import direct_scene
+from roadflow.planning.directors.llm.v1.world import entities_after, undescribed, world_material, world_problems
 from roadflow.store.asker import Asker
 from roadflow.store.meter import Meter
 
@@ -32,7 +33,7 @@ _SHOT_INPUT_AND_OUTPUT = {
 }
 
 
-class LlmDirector:
+class DirectorV1:
     def __init__(self, project: "Project", meter: Meter) -> None:
         self._asker = Asker(project, meter)
         self._pack = project.pack
@@ -45,12 +46,12 @@ class LlmDirector:
         self._asker.require_key()
 
     def bible(self, brief: BibleBrief) -> WrittenBible:
-        session = Session(self._asker, self._pack, brief.draft.episode, brief.draft.episode)
+        session = Session(self._asker, self._pack, instructions, brief.draft.episode, brief.draft.episode)
         with session.keeping_rounds():
             return WrittenBible(self._bible(session, brief), session.rounds)
 
     def direct(self, brief: SceneBrief) -> DirectedScene:
-        session = Session(self._asker, self._pack, brief.episode, f"{brief.episode}.S{brief.scene.key}")
+        session = Session(self._asker, self._pack, instructions, brief.episode, f"{brief.episode}.S{brief.scene.key}")
         with session.keeping_rounds():
             return direct_scene(session, brief)
 
@@ -69,7 +70,7 @@ class LlmDirector:
         cost_usd = None if None in costs else sum(cost or 0.0 for cost in costs)
         return DirectorEstimate(len(costs), cost_usd, sum(map(_likely_shots, scenes)))
 
-    def _bible(self, session: Session, brief: BibleBrief) -> Bible:
+    def _bible(self, session: Session[DirectorStep], brief: BibleBrief) -> Bible:
         scenes = len(brief.open_scenes)
         world = session.ask(
             DirectorStep.WORLD, world_material(brief), World, lambda new: world_problems(brief, new), scenes

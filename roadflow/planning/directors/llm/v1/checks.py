@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Collection, Hashable, Iterable, Iterator
 
 from roadflow.plan.ids import raw_ids
-from roadflow.planning.directors.llm.material import listed
+from roadflow.planning.directors.llm.v1.material import listed
 
 _LONGEST_STATE = 60
 

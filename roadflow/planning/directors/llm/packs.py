@@ -1,0 +1,10 @@
+"""Each prompt pack's director. They are apart from the packs' folders because the rules may not import planning."""
+
+from collections.abc import Callable, Mapping
+
+from roadflow.planning.directors.interface import Director
+from roadflow.planning.directors.llm.v1.director import DirectorV1
+from roadflow.project import Project
+from roadflow.store.meter import Meter
+
+DIRECTORS: Mapping[str, Callable[[Project, Meter], Director]] = {"v1": DirectorV1}

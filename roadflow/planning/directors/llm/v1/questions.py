@@ -1,0 +1,69 @@
+"""The director's steps, and the instructions for each."""
+
+from collections.abc import Mapping
+from enum import StrEnum
+
+from roadflow.plan import vocabulary
+from roadflow.planning.directors.llm.v1.answers import Mistake
+from roadflow.rules.prompts.pack import Pack
+from roadflow.rules.prompts.packs.v1.vocabulary import VOCABULARY
+
+GLOSSARY: Mapping[str, tuple[str, ...]] = {
+    "kind": VOCABULARY.values[vocabulary.EntityKind],
+    "time": VOCABULARY.values[vocabulary.TimeOfDay],
+    "setting": VOCABULARY.values[vocabulary.Setting],
+    "usage": VOCABULARY.values[vocabulary.Usage],
+    "framing": VOCABULARY.values[vocabulary.Framing],
+    "focus": VOCABULARY.values[vocabulary.Focus],
+    "angle": VOCABULARY.values[vocabulary.Angle],
+    "presence": VOCABULARY.values[vocabulary.Presence],
+    "position": VOCABULARY.values[vocabulary.Position],
+    "depth": VOCABULARY.values[vocabulary.Depth],
+    "facing": VOCABULARY.values[vocabulary.Direction],
+    "directionality": VOCABULARY.values[vocabulary.Directionality],
+    "entity_type": VOCABULARY.values[vocabulary.KeepKind],
+    "mistake": tuple(Mistake),
+}
+_STAGING_FIELDS = ("framing", "focus", "angle", "presence", "position", "depth", "facing", "directionality")
+
+
+class DirectorStep(StrEnum):
+    WORLD = "world"
+    CONTINUITY = "continuity"
+    COVERAGE = "coverage"
+    STAGING = "staging"
+    TEXT = "text"
+    REVIEW = "review"
+    REPAIR = "repair"
+    RECHECK = "recheck"
+
+    @property
+    def is_of_bible(self) -> bool:
+        return self in (DirectorStep.WORLD, DirectorStep.CONTINUITY)
+
+
+_EXPLAINED = {
+    DirectorStep.WORLD: ("kind",),
+    DirectorStep.CONTINUITY: ("time", "setting"),
+    DirectorStep.COVERAGE: ("usage",),
+    DirectorStep.STAGING: (*_STAGING_FIELDS, "entity_type"),
+    DirectorStep.TEXT: ("framing", "focus", "presence"),
+    DirectorStep.REVIEW: ("presence", "facing", "mistake"),
+    DirectorStep.REPAIR: (*_STAGING_FIELDS, "entity_type", "usage"),
+    DirectorStep.RECHECK: ("presence", "facing", "mistake"),
+}
+
+
+def instructions(pack: Pack, step: DirectorStep) -> str:
+    rules = {name: pack.text(f"director_scene.{name}") for name in ("staging_rules", "text_rules")}
+    task = pack.text(f"director_{'bible' if step.is_of_bible else 'scene'}.{step}", **rules)
+    glossary = [_explained(pack, field) for field in _EXPLAINED[step]]
+    return pack.text("director.instructions", task="\n\n".join([task, *glossary]))
+
+
+def _explained(pack: Pack, field: str) -> str:
+    values = (
+        pack.text("director.value", value=value, meaning=pack.text(f"director.values.{field}.{value}"))
+        for value in GLOSSARY[field]
+    )
+    return pack.text("director.field", field=field, values="\n".join(values))

@@ -1,0 +1,8 @@
+"""The shipped packs. Each folder holds a pack's wording, its vocabulary and its composer."""
+
+from collections.abc import Mapping
+
+from roadflow.rules.prompts.composer import Composer
+from roadflow.rules.prompts.packs import v1
+
+COMPOSERS: Mapping[str, Composer] = {"v1": v1.COMPOSER}

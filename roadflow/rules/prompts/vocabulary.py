@@ -1,0 +1,58 @@
+"""What a pack can say of a plan. A field or a value that its vocabulary does not list is one that it cannot say."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from enum import StrEnum
+from functools import cache
+from typing import Any
+
+from roadflow.plan.model import Plan, PlanPart, SceneEntry, Shot
+
+NEVER_SENT: Mapping[type[PlanPart], tuple[str, ...]] = {
+    Plan: ("format",),
+    SceneEntry: ("scene", "heading", "story_day"),
+    Shot: ("uid", "scene", "shot", "lines", "dialogue", "objections"),
+}
+"""The fields that no pack puts into a picture request, so that none has to be able to say them."""
+
+
+@dataclass(frozen=True)
+class Vocabulary:
+    fields: Mapping[type[PlanPart], tuple[str, ...]]
+    values: Mapping[type[StrEnum], tuple[str, ...]]
+    """The order of both reaches requests."""
+
+    def said(self, part: PlanPart) -> dict[str, Any]:
+        """The part as JSON, without what the pack cannot say. Unlike `model_dump`, it does not grow with the plan."""
+        values = ((name, getattr(part, name)) for name in self.fields[type(part)])
+        return {name: self._as_json(value) for name, value in values if self._knows(value)}
+
+    def unsayable(self, part: PlanPart, prefix: str = "") -> Iterator[tuple[str, object]]:
+        """The path and value of all that is set in the part and cannot be said. Of a plan, only its own fields."""
+        known = self.fields.get(type(part), ())
+        for name, default in _sendable(type(part)):
+            value = getattr(part, name)
+            if value == default:
+                continue
+            if name not in known or not self._knows(value):
+                yield f"{prefix}{name}", value
+            elif not isinstance(part, Plan):
+                for each in value if isinstance(value, tuple) else (value,):
+                    if isinstance(each, PlanPart):
+                        yield from self.unsayable(each, f"{prefix}{name}.")
+
+    def _knows(self, value: object) -> bool:
+        return not isinstance(value, StrEnum) or value in self.values.get(type(value), ())
+
+    def _as_json(self, value: object) -> object:
+        if isinstance(value, PlanPart):
+            return self.said(value)
+        if isinstance(value, tuple):
+            return [self._as_json(each) for each in value if self._knows(each)]
+        return str(value) if isinstance(value, StrEnum) else value
+
+
+@cache
+def _sendable(model: type[PlanPart]) -> list[tuple[str, object]]:
+    """The names and defaults of the fields that a pack may have to say."""
+    return [(name, each.default) for name, each in model.model_fields.items() if name not in NEVER_SENT.get(model, ())]
