@@ -8,6 +8,7 @@ from hypothesis import HealthCheck, settings
 from roadflow.cli.main import cli
 from roadflow.core.settings import KEY_NAMES
 from roadflow.store.heartbeat import LEASE_VARIABLE
+from tests import shortcuts
 from tests.loopback.gemini_images import GeminiImages
 
 settings.register_profile(
@@ -20,6 +21,11 @@ def pytest_configure():
     """A shell starts a background job with SIGINT ignored, which children inherit. They do not inherit a handler."""
     if signal.getsignal(signal.SIGINT) is signal.SIG_IGN:
         signal.signal(signal.SIGINT, signal.default_int_handler)
+    shortcuts.collect_garbage_rarely()
+
+
+def pytest_collection_finish():
+    shortcuts.collect_garbage_rarely()
 
 
 @pytest.fixture(autouse=True, scope="session")
@@ -29,6 +35,16 @@ def no_real_keys_or_settings():
         for name in list(os.environ):
             if name.startswith(("ROADFLOW_", "DAGSTER_")) or name in (*KEY_NAMES, "GOOGLE_API_KEY"):
                 patch.delenv(name)
+        yield
+
+
+@pytest.fixture(autouse=True, scope="session")
+def take_shortcuts(tmp_path_factory):
+    with pytest.MonkeyPatch.context() as patch:
+        shortcuts.trust_one_authority(patch, tmp_path_factory.mktemp("tls"))
+        shortcuts.preload_the_usual_sdks(patch)
+        shortcuts.never_wait_for_the_disk(patch)
+        shortcuts.copy_new_ledgers(patch)
         yield
 
 

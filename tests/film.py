@@ -15,10 +15,12 @@ from roadflow.planning.plan_import import import_plan
 from roadflow.project import Project
 from roadflow.stills.maker import Maker
 from roadflow.stills.snapshot import EpisodeSnapshot
+from tests.shortcuts import copy_empty_history
 
 CONTRACT = Path(__file__).parent / "cases" / "contract"
 KEY = "test-key-5f3a9c1e"
 GEMINI = "google:gemini-nano-banana-2.1"
+BAD_INPUT = 2
 ROADFLOW = Path(sys.executable).with_name("roadflow")
 
 
@@ -96,6 +98,8 @@ class FilmFixture:
         self.adopt(plan)
 
     def run(self, *arguments, code=0):
+        if arguments[0] == "render" and "--dry-run" not in arguments and code != BAD_INPUT:
+            copy_empty_history(self.project)
         result = CliRunner().invoke(cli, ["-C", str(self.root), *map(str, arguments)])
         assert code is None or result.exit_code == code, result.output
         return result

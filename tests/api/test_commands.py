@@ -161,7 +161,10 @@ def test_a_scene_is_named_as_its_script_prints_the_number(film):
     assert film.json("render", "ep02.S006a_Shot1", "--retake", "--dry-run")["image_calls"] == 1
 
 
-def test_a_folder_whose_name_looks_like_a_url_holds_all_of_its_project(tmp_path):
+def test_a_folder_whose_name_looks_like_a_url_holds_all_of_its_project(tmp_path, run):
     film = FilmFixture(tmp_path / "왜? 100%20 #1", plan=plan_of(shot(1, 1)))
-    assert (film.json("render", "ep01")["runs"], film.states()) == (1, {"S1_Shot1": "current"})
+    # Not `film.run`, which would put Dagster's databases in place for it.
+    rendered = run("-C", film.root, "render", "ep01", "--json")
+    assert rendered.exit_code == 0, rendered.output
+    assert (json.loads(rendered.stdout)["runs"], film.states()) == (1, {"S1_Shot1": "current"})
     assert list(tmp_path.iterdir()) == [film.root]

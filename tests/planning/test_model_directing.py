@@ -132,12 +132,8 @@ def test_an_interrupt_keeps_finished_scenes_and_sends_no_more(desk, hire, server
         meter.stop.wait(30)
         server.release()
 
-    handler = signal.signal(signal.SIGINT, signal.default_int_handler)
     threading.Thread(target=interrupt, daemon=True).start()
-    try:
-        with pytest.raises(KeyboardInterrupt):
-            desk.direct()
-    finally:
-        signal.signal(signal.SIGINT, handler)
+    with pytest.raises(KeyboardInterrupt):
+        desk.direct()
     assert desk.due() == ["2"]
     assert sum(map(about("windscreen"), server.calls)) <= 1

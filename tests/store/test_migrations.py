@@ -21,6 +21,11 @@ print(Ledger(make_url(input())).facts.project_id())
 """
 
 
+@pytest.fixture(autouse=True)
+def no_copied_ledger(monkeypatch):
+    monkeypatch.setattr("roadflow.store.ledger.upgrade", upgrade.upgrade)
+
+
 def formats(ledger):
     statement = f"SELECT version_num FROM {upgrade.VERSION_TABLE}"
     return ledger.database.read(lambda connection: connection.exec_driver_sql(statement).scalars().all())
