@@ -42,7 +42,7 @@ def no_real_keys_or_settings():
 def take_shortcuts(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         shortcuts.trust_one_authority(patch, tmp_path_factory.mktemp("tls"))
-        shortcuts.preload_the_usual_sdks(patch)
+        shortcuts.start_processes_quickly(patch, tmp_path_factory.mktemp("site"))
         shortcuts.never_wait_for_the_disk(patch)
         shortcuts.copy_new_ledgers(patch)
         yield

@@ -1,6 +1,6 @@
 """What nearly every test would pay for again, paid once in a process or not at all. `conftest.py` turns them on.
 
-None of them changes what a test can see. Commands that a test starts as processes take the long way, except for TLS.
+None of them changes what a test can see. A command that runs as a process makes its own databases, as for a user.
 """
 
 import gc
@@ -14,20 +14,18 @@ from tempfile import TemporaryDirectory
 import certifi
 from sqlalchemy import URL, Engine, event
 
-from roadflow.providers.gemini import GeminiModel
-from roadflow.providers.gpt_image import GptImageModel
-from roadflow.providers.sketch.model import SketchModel
 from roadflow.store import ledger
 from roadflow.store.database import Database
 from roadflow.store.upgrade import upgrade
 
+_THRESHOLDS = (50_000, 20, 20)
 _END_OF_CERTIFICATE = "-----END CERTIFICATE-----\n"
 
 
 def collect_garbage_rarely():
     """Dagster and the SDKs are a million objects that stay alive, and each full collection looks through them all."""
     gc.freeze()
-    gc.set_threshold(50_000, 20, 20)
+    gc.set_threshold(*_THRESHOLDS)
 
 
 def trust_one_authority(patch, folder):
@@ -37,11 +35,11 @@ def trust_one_authority(patch, folder):
     patch.setenv("SSL_CERT_FILE", str(folder / "authority.pem"))
 
 
-def preload_the_usual_sdks(patch):
-    """A process has one fork server, which imports what its first render needs. Workers would each import the rest."""
-    usual = (*GeminiModel.sdk_modules, *SketchModel.sdk_modules)
-    for model in (GeminiModel, GptImageModel, SketchModel):
-        patch.setattr(model, "sdk_modules", tuple(dict.fromkeys((*model.sdk_modules, *usual))))
+def start_processes_quickly(patch, folder):
+    """A third of the time that importing Dagster takes is garbage collection, and roadflow is compiled only once."""
+    (folder / "sitecustomize.py").write_text(f"import gc\ngc.set_threshold{_THRESHOLDS}\n", encoding="utf-8")
+    patch.setenv("PYTHONPATH", str(folder), prepend=os.pathsep)
+    patch.delenv("PYTHONDONTWRITEBYTECODE", raising=False)
 
 
 def never_wait_for_the_disk(patch):

@@ -12,6 +12,8 @@ from roadflow.rules.gates.names import GATES_ON, Step
 from tests.film import CONTRACT, KEY, FilmFixture, contract_plan
 from tests.loopback.gemini_images import GeminiImages
 
+pytestmark = pytest.mark.slow
+
 EXPECTED = json.loads((CONTRACT / "expected.json").read_text(encoding="utf-8"))
 BLOCKED = {still: each["blocked_by"] for still, each in EXPECTED.items() if "blocked_by" in each}
 PICTURES = 22

@@ -8,6 +8,7 @@ from roadflow.orchestration.partitions import sync_partitions
 from roadflow.orchestration.runs import job_named
 from roadflow.providers.gemini import GeminiModel
 from tests.film import FilmFixture, contract_plan, small_plan
+from tests.shortcuts import copy_empty_history
 
 pytestmark = pytest.mark.slow
 
@@ -16,6 +17,7 @@ pytestmark = pytest.mark.slow
 def materialise(tmp_path, gemini, monkeypatch):
     film = FilmFixture(tmp_path, gemini, contract_plan())
     monkeypatch.setenv("ROADFLOW_PROJECT", str(film.root))
+    copy_empty_history(film.project)
     with open_instance(film.project) as instance:
 
         def materialise(label, *assets):

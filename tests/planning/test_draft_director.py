@@ -114,6 +114,7 @@ speeches = st.fixed_dictionaries(
 PACK = load_pack("v1", None)
 
 
+@pytest.mark.slow
 @settings(max_examples=80)
 @given(
     st.lists(actions | speeches | st.just({"kind": "transition", "text": "CUT TO:"}), max_size=25),

@@ -21,6 +21,7 @@ def queries(film, *arguments):
     return statements
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("arguments", [("status", "ep01"), ("render", "ep01", "--dry-run")])
 def test_the_query_count_does_not_grow(tmp_path, gemini, arguments):
     small, large = (

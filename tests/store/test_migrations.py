@@ -49,6 +49,7 @@ def test_opening_again_keeps_the_rows(connect):
     assert connect().answers.text("request") == "answer"
 
 
+@pytest.mark.slow
 def test_processes_that_start_together_migrate_once(url, connect):
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "encoding": "utf-8"}
     openers = [subprocess.Popen([sys.executable, "-c", OPENER], **pipes) for _ in range(2)]

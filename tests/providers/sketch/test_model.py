@@ -173,6 +173,7 @@ STILLS = st.builds(
 )
 
 
+@pytest.mark.slow
 @settings(max_examples=15)
 @given(STILLS, st.sampled_from(["16:9", "9:16", "2.39:1", "1:1", "1:99", "99:1"]))
 def test_any_staging_can_be_drawn_from_any_pictures(layout, ratio):
