@@ -9,12 +9,12 @@ from pathlib import Path
 from sqlalchemy import Connection
 
 from roadflow.api.probes import TrialCall, probe_image, probe_request, probe_text
+from roadflow.core.counts import dollars
 from roadflow.core.errors import InputError, RoadflowError, StorageError
 from roadflow.core.pictures import Picture, own_picture
 from roadflow.plan.revision import DRAFT_DIRECTOR
 from roadflow.project import Project
 from roadflow.providers.catalog import Catalog, ImageFacts, TextFacts
-from roadflow.providers.costs import dollars
 from roadflow.providers.text.model import TextModel
 from roadflow.rules.prompts.pack import pack_versions
 

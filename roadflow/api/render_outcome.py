@@ -1,90 +1,131 @@
-"""What a `render` came to, or would: one document for `--json`, the summary on disk and the lines for people."""
+"""What a render came to, or would."""
 
-from collections.abc import Iterable, Mapping
-from dataclasses import asdict
-from typing import Any
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, replace
+from pathlib import Path
 
-from roadflow.api.render_request import RenderEstimate, RenderScope
+from roadflow.api.quotes import Price, Question
+from roadflow.api.render_request import RenderScope
 from roadflow.core.errors import RoadflowError
 from roadflow.orchestration.batch import Batch
 from roadflow.providers.costs import Spending
 from roadflow.rules.specs import Kind
 from roadflow.stills.dependencies import inputs_first
-from roadflow.stills.out.documents import status_entry
+from roadflow.stills.out.documents import StillStatus, status_entry
 from roadflow.stills.resolved import State
 
-Document = dict[str, Any]
 WRONG = (State.BLOCKED, State.FAILED)
 
 
-def dry_run_document(scope: RenderScope, estimated: RenderEstimate) -> Document:
-    return {
-        "image_calls": estimated.image_calls,
-        "text_calls": estimated.text_calls,
-        "cost_usd": estimated.cost_usd,
-        "estimate": not estimated.is_exact,
-        **_entries(scope, {}),
-        "warnings": _warnings(scope),
-    }
+@dataclass(frozen=True)
+class StillWarning:
+    still: str
+    kind: str
+    problem: str
+    fix: str
+    required: str
+    found: str
 
 
-def render_document(scope: RenderScope, batch: Batch, spending: Spending) -> Document:
-    error = batch.error
-    return {
-        "image_calls": spending.image_calls,
-        "text_calls": spending.text_calls,
-        "cost_usd": spending.cost_usd,
-        "runs": batch.runs,
-        **_entries(scope, batch.failures),
-        "pulled_failures": {
-            name: batch.failures[name]
-            for name in batch.failures.keys() - {each.name for each in scope.resolved_pictures}
-        },
-        "error": _error(error) if error else None,
-    }
+@dataclass(frozen=True, kw_only=True)
+class _Listed:
+    stills: list[StillStatus]
+    sheets: list[StillStatus]
+    """The sheets and plates that were asked for."""
+
+    @property
+    def wrong(self) -> list[StillStatus]:
+        """Those that are blocked or failed."""
+        return [each for each in (*self.sheets, *self.stills) if each.state in WRONG]
 
 
-def summary_document(scope: RenderScope, batch: Batch, document: Document) -> Document:
-    made, entries = set(batch.made), [*document["stills"], *document["sheets"]]
-    used = inputs_first(scope.resolved_pictures, lambda resolved: resolved.needs if resolved.name in made else ())
-    return {
-        **{name: document[name] for name in ("image_calls", "text_calls", "cost_usd", "runs", "error")},
-        "interrupted": batch.interrupted,
-        "made": batch.made,
-        "reused": [
-            resolved.name
-            for resolved in used
-            if resolved.chosen and not resolved.failed_gates and resolved.name not in made
-        ],
-        **{
-            state.value: {each["still"]: each["reason"] for each in entries if each["state"] == state}
-            for state in WRONG
-        },
-    }
+@dataclass(frozen=True, kw_only=True)
+class RenderQuote(Price, _Listed):
+    warnings: list[StillWarning]
 
 
-def wrong_entries(document: Document) -> list[Document]:
-    return [each for each in (*document["sheets"], *document["stills"]) if each["state"] in WRONG]
+@dataclass(frozen=True, kw_only=True)
+class Rendered(_Listed):
+    spent: Spending
+    runs: int
+    made: list[str]
+    """What was drawn, sheets and plates included."""
+    sketches: bool
+    """They are free sketches, and not a model's pictures."""
+    pulled_failures: dict[str, str]
+    """What was only needed by another and could not be made, with the reason."""
+    boards: list[Path]
+    stopped: bool
+    error: RoadflowError | None
+    """What ended it early, such as the cap. All that was made is kept."""
+    question: Question | None
+    """Set if it stopped to ask, and drew nothing."""
+
+    @property
+    def image_calls(self) -> int:
+        return self.spent.image_calls
+
+    @property
+    def text_calls(self) -> int:
+        return self.spent.text_calls
+
+    @property
+    def cost_usd(self) -> float | None:
+        return self.spent.cost_usd
+
+    @property
+    def ok(self) -> bool:
+        return not (self.error or self.stopped or self.question or self.wrong or self.pulled_failures)
 
 
-def _entries(scope: RenderScope, failures: Mapping[str, str]) -> Document:
-    entries: Document = {"stills": [], "sheets": []}
-    for resolved in scope.resolved_pictures:
-        entry = status_entry(scope.snapshot_of(resolved), resolved)
-        # A retake that failed leaves the earlier take current, and this command has failed all the same.
-        if resolved.name in failures and resolved.state not in WRONG:
-            entry |= {"state": State.FAILED.value, "reason": failures[resolved.name]}
-        entries["stills" if resolved.spec.kind is Kind.STILL else "sheets"].append(entry)
-    return entries
-
-
-def _warnings(scope: RenderScope) -> Iterable[Document]:
-    return [
-        {"still": resolved.name, "kind": warning.kind.value, **asdict(warning.finding)}
+def quote_of(scope: RenderScope, price: Price) -> RenderQuote:
+    warnings = [
+        StillWarning(resolved.name, warning.kind.value, **asdict(warning.finding))
         for resolved in scope.resolved_pictures
         for warning in scope.snapshot_of(resolved).warnings.get(resolved.spec.subject, ())
     ]
+    stills, sheets = _entries(scope, {})
+    return RenderQuote(**vars(price), stills=stills, sheets=sheets, warnings=warnings)
 
 
-def _error(error: RoadflowError) -> Document:
-    return {"code": error.code, "cause": error.cause, "fix": error.fix}
+def rendered(
+    scope: RenderScope, batch: Batch, spent: Spending, *, sketches: bool, question: Question | None = None
+) -> Rendered:
+    stills, sheets = _entries(scope, batch.failures)
+    asked = {each.name for each in scope.resolved_pictures}
+    return Rendered(
+        stills=stills,
+        sheets=sheets,
+        spent=spent,
+        runs=batch.runs,
+        made=batch.made,
+        sketches=sketches,
+        pulled_failures={name: failure for name, failure in batch.failures.items() if name not in asked},
+        boards=[],
+        stopped=batch.interrupted,
+        error=batch.error,
+        question=question,
+    )
+
+
+def summary_document(scope: RenderScope, result: Rendered) -> dict[str, object]:
+    made = set(result.made)
+    used = inputs_first(scope.resolved_pictures, lambda each: each.needs if each.name in made else ())
+    return {
+        **{name: getattr(result, name) for name in ("image_calls", "text_calls", "cost_usd", "runs", "made")},
+        "error": asdict(result.error.problem) if result.error else None,
+        "interrupted": result.stopped,
+        "reused": [each.name for each in used if each.chosen and not each.failed_gates and each.name not in made],
+        **{state.value: {each.still: each.reason for each in result.wrong if each.state is state} for state in WRONG},
+    }
+
+
+def _entries(scope: RenderScope, failures: Mapping[str, str]) -> tuple[list[StillStatus], list[StillStatus]]:
+    stills, sheets = list[StillStatus](), list[StillStatus]()
+    for resolved in scope.resolved_pictures:
+        entry = status_entry(scope.snapshot_of(resolved), resolved)
+        # A retake that failed leaves the earlier take current, and this render has failed all the same.
+        if resolved.name in failures and resolved.state not in WRONG:
+            entry = replace(entry, state=State.FAILED, reason=failures[resolved.name])
+        (stills if resolved.spec.kind is Kind.STILL else sheets).append(entry)
+    return stills, sheets

@@ -1,15 +1,15 @@
-"""What a `render` command covers, and what that would take."""
+"""What a render covers, and what that would take."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from roadflow.core.errors import InputError
+from roadflow.api.quotes import Price, typical_request
 from roadflow.plan.revision import PlanRevision, Provenance
 from roadflow.plan.targets import Target
 from roadflow.planning.episode_direction import Directions, Forecast, due_scenes, forecast, scene_order
 from roadflow.project import Project
-from roadflow.providers.images import Attachment, ImageRequest
+from roadflow.providers.images import ImageRequest
 from roadflow.rules.specs import Kind
 from roadflow.stills.dependencies import inputs_first, to_make
 from roadflow.stills.inventory import FullInventory
@@ -18,12 +18,11 @@ from roadflow.stills.snapshot import EpisodeSnapshot, full_target
 
 # For an episode that is not planned yet: one sheet or plate for every few stills.
 SHEETS_PER_STILL = 0.3
-TYPICAL_REFERENCES = 3
 
 
 @dataclass(frozen=True)
 class RenderScope:
-    """The pictures that a command covers, as they stand at one moment."""
+    """The pictures that a render covers, as they stand at one moment."""
 
     snapshots: Mapping[str, EpisodeSnapshot]
     resolved_pictures: Sequence[ResolvedPicture]
@@ -144,34 +143,10 @@ def _is_doomed(resolved: ResolvedPicture) -> bool:
     )
 
 
-@dataclass(frozen=True, slots=True)
-class RenderEstimate:
-    image_calls: int
-    text_calls: int
-    cost_usd: float | None
-    is_exact: bool
-    """Whether `image_calls` is. The cost is always an estimate."""
-
-
-def estimate(project: Project, scope: RenderScope, forecasts: Iterable[Forecast] = ()) -> RenderEstimate:
+def price_of(project: Project, scope: RenderScope, forecasts: Iterable[Forecast] = ()) -> Price:
     unknown = [each for each in forecasts if not each.is_exact]
     guessed = round(sum(each.stills for each in unknown) * (1 + SHEETS_PER_STILL))
     requests = [*scope.requests, *[typical_request(project)] * guessed]
     costs = [*(project.image_model.quote(each).estimate_usd for each in requests), *(each.cost_usd for each in unknown)]
     cost_usd = None if None in costs else round(sum(filter(None, costs), 0.0), 6)
-    return RenderEstimate(len(requests), sum(each.text_calls for each in unknown), cost_usd, not unknown)
-
-
-def typical_request(project: Project) -> ImageRequest:
-    model, ratio = project.image_model, project.settings.image.aspect_ratio
-    return ImageRequest(model.name, model.options, ratio, "x" * 2000, (Attachment("", ""),) * TYPICAL_REFERENCES)
-
-
-def require_holdable_caps(project: Project, max_cost_usd: float | None, estimated: RenderEstimate) -> None:
-    if estimated.cost_usd is None and (max_cost_usd is not None or project.settings.max_cost_usd is not None):
-        image_is_known = project.image_model.quote(typical_request(project)).ceiling_usd is not None
-        model = project.settings.text.model if image_is_known else project.settings.image.model
-        raise InputError(
-            f"the price of {model} is unknown, so a cost cap cannot be held",
-            fix=f'give its prices under [models."{model}"] in roadflow.toml, or run without a cap',
-        )
+    return Price(len(requests), sum(each.text_calls for each in unknown), cost_usd, estimate=bool(unknown))

@@ -1,15 +1,11 @@
 """`roadflow audit`."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
+from roadflow.api.inspection import DECLARED, Residue, Severity, audit
 from roadflow.cli.output import Invocation, json_option, print_json, say
-from roadflow.rules.audit.residue import Residue, Severity
-
-if TYPE_CHECKING:
-    from roadflow.rules.prompts.pack import Pack
 
 _HEADINGS = {
     Severity.BLOCKING: "Blocking",
@@ -26,34 +22,15 @@ _HEADINGS = {
 @click.pass_obj
 def command(invocation: Invocation, path: Path | None, report: bool, as_json: bool) -> None:
     """Find meaning that is read from prose, in roadflow itself or under PATH."""
-    from roadflow.rules.audit.inventory import audit_installed, audit_other_packs, audit_path, blocking
-
-    if path is None:
-        pack = _active_pack(invocation.folder)
-        inventory = audit_installed(pack) + audit_other_packs(pack)
-    else:
-        inventory = audit_path(path)
+    audited = audit(invocation.folder, path)
     shown = list(Severity) if report else [Severity.BLOCKING, Severity.OLD_PACK]
-    groups = {severity: [each for each in inventory if each.severity is severity] for severity in shown}
+    groups = {severity: audited.by_severity[severity] for severity in shown}
     if as_json:
         print_json(_document(groups))
     else:
         _print(groups, with_exceptions=report and path is None)
-    if blocking(inventory) and not report:
+    if audited.findings and not report:
         raise click.exceptions.Exit(1)
-
-
-def _active_pack(folder: Path) -> "Pack":
-    from roadflow.core.errors import InputError
-    from roadflow.core.settings import SETTINGS_FILE, load_settings
-    from roadflow.rules.prompts.pack import load_pack, pack_versions
-
-    if not folder.is_dir():
-        raise InputError(f"{folder} is not a folder", fix="give -C a film project, or leave it out")
-    if not (folder / SETTINGS_FILE).is_file():
-        return load_pack(pack_versions()[-1])
-    prompts = load_settings(folder).prompts
-    return load_pack(prompts.pack, folder / prompts.overrides if prompts.overrides else None)
 
 
 def _document(groups: dict[Severity, list[Residue]]) -> dict[str, object]:
@@ -68,8 +45,6 @@ def _document(groups: dict[Severity, list[Residue]]) -> dict[str, object]:
 
 
 def _print(groups: dict[Severity, list[Residue]], *, with_exceptions: bool) -> None:
-    from roadflow.rules.audit.exceptions import DECLARED
-
     for severity, group in groups.items():
         if group:
             say(f"{_HEADINGS[severity]}: {len(group)}")

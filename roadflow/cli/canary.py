@@ -14,20 +14,14 @@ def command(ctx: click.Context, plan_only: bool, as_json: bool) -> None:
     """Check the reference rules, and the pinned stills, for drift. It calls no model."""
     if ctx.invoked_subcommand is not None:
         return
-    from roadflow.reports.canary.report import run_canary
-    from roadflow.reports.canary.webhook import WebhookError, notify
-
-    project = ctx.obj.project()
-    report = run_canary(project, receipts=not plan_only)
+    run = ctx.obj.film().canary(plan_only=plan_only)
     if as_json:
-        print_json(report.document)
+        print_json(run.report.document)
     else:
-        say("\n".join(map(str, [*report.findings, report])))
-    try:
-        notify(project, report)
-    except WebhookError as error:
-        warn(f"Error: {error}")
-    ctx.exit(1 if report.findings else 0)
+        say("\n".join(map(str, [*run.findings, run.report])))
+    if run.webhook_error:
+        warn(f"Error: {run.webhook_error}")
+    ctx.exit(1 if run.findings else 0)
 
 
 @command.command("pin")
@@ -35,18 +29,12 @@ def command(ctx: click.Context, plan_only: bool, as_json: bool) -> None:
 @click.pass_obj
 def pin(invocation: Invocation, stills: tuple[str, ...]) -> None:
     """Pin the references that the plan gives these stills now. A scene or an episode pins all of its stills."""
-    from roadflow.reports.canary.pin_drift import pin_drift
-    from roadflow.reports.canary.pins import PINS_FILE, Pin, change_pins
-    from roadflow.reports.canary.targets import named_stills
-
-    project = invocation.project()
-    pins = list(map(Pin.of, named_stills(project, stills)))
-    change_pins(project, add=pins)
-    for each in pins:
-        say(f"Pinned {each.still}: {', '.join(map(str, each.references)) or 'no reference'}")
-    for drift in pin_drift(project, pins, receipts=True):
+    pinned = invocation.film().pin(*stills)
+    for still, references in pinned.references.items():
+        say(f"Pinned {still}: {', '.join(references) or 'no reference'}")
+    for drift in pinned.findings:
         warn(f"The canary will report {drift}")
-    say(f"The pins are in {PINS_FILE}, which you can commit.")
+    say(f"The pins are in {pinned.file}, which you can commit.")
 
 
 @command.command("unpin")
@@ -54,10 +42,4 @@ def pin(invocation: Invocation, stills: tuple[str, ...]) -> None:
 @click.pass_obj
 def unpin(invocation: Invocation, stills: tuple[str, ...]) -> None:
     """Take these stills out of the canary."""
-    from roadflow.reports.canary.pins import change_pins
-    from roadflow.reports.canary.targets import named_pins
-
-    project = invocation.project()
-    pins = named_pins(project, stills)
-    change_pins(project, remove=pins)
-    say(f"Unpinned {counted(len(pins), 'still')}.")
+    say(f"Unpinned {counted(len(invocation.film().unpin(*stills)), 'still')}.")

@@ -1,24 +1,14 @@
 """`roadflow ground`."""
 
+from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import asdict
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
 
 import click
 
-from roadflow.cli.output import Invocation, json_option, print_json, require_amount, say, warn
-from roadflow.core.counts import counted, listed
-
-if TYPE_CHECKING:
-    from roadflow.project import Project
-    from roadflow.reports.grounding.bible import LocationBible
-    from roadflow.reports.grounding.dossier import Dossier
-    from roadflow.reports.grounding.report import GroundingReport
-    from roadflow.reports.grounding.server import ReportServer
-
-# What a step has done: as JSON, and as lines for a person.
-Outcome = tuple[dict[str, Any], list[str]]
+from roadflow.api.locations import Grounded, report_server
+from roadflow.cli.output import Invocation, json_option, print_json, say, warn
+from roadflow.core.counts import counted, dollars, listed
 
 
 @click.command("ground")
@@ -56,106 +46,72 @@ def command(
 
     LOCATION is an id or a name. Without --generate no model is called, and without --apply the plan is not changed.
     """
-    from roadflow.reports.grounding.dossier import compile_dossier
-    from roadflow.reports.grounding.folders import latest_bible
-    from roadflow.reports.grounding.report import write_report
-    from roadflow.reports.grounding.server import ReportServer
-
-    require_amount(max_cost)
-    project = invocation.project()
-    dossier = compile_dossier(project, episode, location)
+    film = invocation.film()
     if estimate_only:
-        return _tell([_estimated(project, dossier, generate=generate)], as_json=as_json)
-    server = click.get_current_context().with_resource(ReportServer(port)) if serve else None
-    if apply and not generate:
-        path, bible = latest_bible(project, dossier, out)
-        folder = path.parent
-        _tell([({"folder": str(folder)}, [f"Bible: {path}"]), _applied(project, dossier, bible)], as_json=as_json)
-    else:
-        report = write_report(project, dossier, project.meter(project.new_order(max_cost)) if generate else None, out)
-        folder, outcomes = report.folder, [_reported(dossier, report)]
-        if apply and report.bible:
-            outcomes.append(_applied(project, dossier, report.bible))
-        _tell(outcomes, as_json=as_json)
-        _stop_on_errors(report)
-    return _serve(server, folder, as_json=as_json) if server else None
-
-
-def _tell(outcomes: list[Outcome], *, as_json: bool) -> None:
+        quote = film.quote_ground(location, episode, generate=generate)
+        line = _quote_in_words(quote.model, quote.text_calls, quote.cost_usd, quote.ceiling_usd)
+        return print_json(quote) if as_json else say(line)
+    server = click.get_current_context().with_resource(report_server(port)) if serve else None
+    grounded = film.ground(location, episode, generate=generate, apply=apply, out=out, max_cost_usd=max_cost)
     if as_json:
-        print_json({key: value for document, _ in outcomes for key, value in document.items()})
+        print_json(_document(grounded))
     else:
-        say("\n".join(line for _, lines in outcomes for line in lines))
+        say("\n".join([*_report_lines(grounded), *_applied_lines(grounded)]))
+    for error in dict.fromkeys(map(str, grounded.errors)):
+        warn(f"Error: {error}")
+    if grounded.errors:
+        click.get_current_context().exit(max(error.exit_code for error in grounded.errors))
+    if server:
+        with suppress(KeyboardInterrupt):
+            (warn if as_json else say)(f"Serving at http://127.0.0.1:{server.server_port}/ until Ctrl-C.")
+            server.show(grounded.folder)
+    return None
 
 
-def _estimated(project: "Project", dossier: "Dossier", *, generate: bool) -> Outcome:
-    from roadflow.plan.revision import DRAFT_DIRECTOR
-    from roadflow.providers.costs import dollars
-    from roadflow.reports.grounding.questions import GroundingQuote, estimate
-
-    if project.settings.text.model == DRAFT_DIRECTOR and not generate:
-        line = "The report would cost $0.00: it calls no model. To price --generate, set text.model."
-        return asdict(GroundingQuote(DRAFT_DIRECTOR, 0, 0.0, 0.0)), [line]
-    found = estimate(project, dossier)
-    calls = f"{counted(found.text_calls, 'call')} to {found.model}"
-    cost = "its price is unknown" if found.cost_usd is None else f"about {dollars(found.cost_usd)}"
-    ceiling = "" if found.ceiling_usd is None else f", and at most {dollars(found.ceiling_usd)} if none is retried"
-    return asdict(found), [f"--generate would make {calls}. Cost: {cost}{ceiling}. Nothing was sent."]
+def _quote_in_words(model: str, text_calls: int, cost_usd: float | None, ceiling_usd: float | None) -> str:
+    if model == "draft":
+        return "The report would cost $0.00: it calls no model. To price --generate, set text.model."
+    cost = "its price is unknown" if cost_usd is None else f"about {dollars(cost_usd)}"
+    ceiling = "" if ceiling_usd is None else f", and at most {dollars(ceiling_usd)} if none is retried"
+    return f"--generate would make {counted(text_calls, 'call')} to {model}. Cost: {cost}{ceiling}. Nothing was sent."
 
 
-def _reported(dossier: "Dossier", report: "GroundingReport") -> Outcome:
-    from roadflow.providers.costs import dollars
-    from roadflow.reports.grounding.labels import english
+def _document(grounded: Grounded) -> dict[str, object]:
+    report, applied = grounded.report, grounded.applied
+    document = {**(report.meta | {"page": report.page} if report else {}), "folder": grounded.folder}
+    return document | ({"applied": vars(applied) | {"stale": applied.effects.stale}} if applied else {})
 
-    location, scenes = dossier.location, counted(len(dossier.scenes), "scene")
-    lines = [f"{location.id} {location.name}: {scenes}, {counted(len(dossier.evidence), 'piece')} of evidence."]
-    if dossier.bundle.missing:
-        lines.append(f"Missing inputs: {', '.join(dossier.bundle.missing)}.")
-    lines.append(english("by_bible" if report.bible else "by_vocabulary"))
+
+def _report_lines(grounded: Grounded) -> Iterator[str]:
+    if (report := grounded.report) is None:
+        yield f"Bible: {grounded.bible_file}"
+        return
+    evidence = f"{counted(report.scenes, 'scene')}, {counted(report.evidence, 'piece')} of evidence"
+    yield f"{grounded.location} {grounded.name}: {evidence}."
+    if report.missing_inputs:
+        yield f"Missing inputs: {', '.join(report.missing_inputs)}."
+    yield report.method
     if failed := report.meta["failed_citations"]:
-        lines.append(f"{counted(failed, 'claim')} moved to the bible's unknowns: the citation could not be confirmed.")
+        yield f"{counted(failed, 'claim')} moved to the bible's unknowns: the citation could not be confirmed."
     for each in report.plates:
-        lines.append(f"  {each.plate.id}: {counted(len(each.candidates), 'candidate')} to judge")
-        for severity in ("likely_mismatch", "suspicious"):
-            if cues := [" ".join(found.cue.split()) for found in each.candidates if found.severity == severity]:
-                lines.append(f"    {severity}: {listed(cues, between='; ')}")
-    if report.spending.text_calls:
-        lines.append(f"Made {counted(report.spending.text_calls, 'call')}. Cost: {dollars(report.spending.cost_usd)}.")
-    return {**report.meta, "folder": str(report.folder), "page": str(report.page)}, [*lines, f"Report: {report.page}"]
+        yield f"  {each.plate}: {counted(each.candidates, 'candidate')} to judge"
+        yield from (f"    {severity}: {listed(cues, between='; ')}" for severity, cues in each.cues.items() if cues)
+    if report.spent.text_calls:
+        yield f"Made {counted(report.spent.text_calls, 'call')}. Cost: {dollars(report.spent.cost_usd)}."
+    yield f"Report: {report.page}"
 
 
-def _applied(project: "Project", dossier: "Dossier", bible: "LocationBible") -> Outcome:
-    from roadflow.reports.board.page import write_board
-    from roadflow.reports.grounding.bible_to_plan import apply_bible
-    from roadflow.stills.snapshot import EpisodeSnapshot
-
-    applied, location = apply_bible(project, dossier, bible), dossier.location.id
-    for episode in applied.episodes:
-        if (project.out / episode / "index.html").is_file():
-            write_board(EpisodeSnapshot.of(project, episode))
+def _applied_lines(grounded: Grounded) -> Iterator[str]:
+    if (applied := grounded.applied) is None:
+        return
     groups = {
-        f"{location} now requires": applied.required_cues,
-        f"{location} now forbids": applied.forbidden_cues,
+        f"{grounded.location} now requires": applied.required_cues,
+        f"{grounded.location} now forbids": applied.forbidden_cues,
         "Left out, as both required and forbidden": applied.passed_over,
     }
-    lines = [f"{lead}: {'; '.join(cues)}." for lead, cues in groups.items() if cues]
+    yield from (f"{lead}: {'; '.join(cues)}." for lead, cues in groups.items() if cues)
     if not applied.changed:
-        lines.append(f"The bible has no cue that {location} lacks. Nothing changed.")
+        yield f"The bible has no cue that {grounded.location} lacks. Nothing changed."
     else:
-        lines.append(f"Now stale: {', '.join(applied.stale)}." if applied.stale else "No still has become stale.")
-    return {"applied": asdict(applied)}, lines
-
-
-def _stop_on_errors(report: "GroundingReport") -> None:
-    for error in dict.fromkeys(map(str, report.errors)):
-        warn(f"Error: {error}")
-    if report.errors:
-        click.get_current_context().exit(max(error.exit_code for error in report.errors))
-
-
-def _serve(server: "ReportServer", folder: Path, *, as_json: bool) -> None:
-    from roadflow.reports.grounding.server import HOST
-
-    with suppress(KeyboardInterrupt):
-        (warn if as_json else say)(f"Serving at http://{HOST}:{server.server_port}/ until Ctrl-C.")
-        server.show(folder)
+        stale = applied.effects.stale
+        yield f"Now stale: {', '.join(stale)}." if stale else "No still has become stale."

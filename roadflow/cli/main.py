@@ -75,7 +75,7 @@ def _explained(error: Exception) -> RoadflowError:
 def _report(error: RoadflowError, *, as_json: bool) -> int:
     click.echo(f"Error: {error}", err=True)
     if as_json:
-        print_json({"error": {"code": error.code, "cause": error.cause, "fix": error.fix}})
+        print_json({"error": error.problem})
     return error.exit_code
 
 

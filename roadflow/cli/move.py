@@ -1,14 +1,11 @@
 """`roadflow move`."""
 
 import os
-from typing import TYPE_CHECKING
 
 import click
 
+from roadflow.api.servers import has_password
 from roadflow.cli.output import Invocation, say, warn
-
-if TYPE_CHECKING:
-    from roadflow.orchestration.cluster.project_move import Moved
 
 
 @click.command("move")
@@ -24,24 +21,14 @@ def command(invocation: Invocation, database_url: str | None, storage_url: str |
     from rich.console import Console
     from rich.progress import Progress
 
-    from roadflow.orchestration.cluster.project_move import move
-    from roadflow.store.database import normalised_url
-
-    project, console = invocation.project(), Console(stderr=True)
+    film, console = invocation.film(), Console(stderr=True)
     with Progress(console=console, transient=True, disable=not console.is_terminal) as progress:
         bar = progress.add_task("Moving", total=None)
-        moved = move(
-            project,
-            database_url or None,
-            storage_url or None,
-            lambda done, total: progress.update(bar, completed=done, total=total),
+        moved = film.move(
+            database_url=database_url,
+            storage_url=storage_url,
+            on_progress=lambda done, total: progress.update(bar, completed=done, total=total),
         )
-    _tell(moved)
-    if database_url and ((url := normalised_url(database_url)).password or url.query.get("password")):
-        say("The password was not stored. Put it in PGPASSWORD or ~/.pgpass before the next command.")
-
-
-def _tell(moved: "Moved") -> None:
     if moved.pictures is not None:
         say(f"Pictures copied and checked: {len(moved.pictures.sound)}.")
         for name in moved.pictures.damaged:
@@ -54,3 +41,5 @@ def _tell(moved: "Moved") -> None:
         say(f'roadflow.toml now has {name} = "{value}"')
         if os.environ.get(variable := f"ROADFLOW_{name.upper()}"):
             warn(f"{variable} is set, and overrides that. Unset it unless it names the same place.")
+    if database_url and has_password(database_url):
+        say("The password was not stored. Put it in PGPASSWORD or ~/.pgpass before the next command.")

@@ -1,7 +1,6 @@
 """What every command shares: its project folder, its common options, and the ways in which it prints."""
 
 import json
-import math
 import re
 import sys
 from collections.abc import Iterable, Sequence
@@ -10,11 +9,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
-
-from roadflow.core.errors import InputError
+from pydantic_core import to_jsonable_python
 
 if TYPE_CHECKING:
-    from roadflow.project import Project
+    from roadflow.api.film import Film
 
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
@@ -27,19 +25,15 @@ class Invocation:
 
     folder: Path
 
-    def project(self) -> "Project":
-        from roadflow.project import Project
+    def film(self) -> "Film":
+        from roadflow.api.film import Film
 
-        return Project.open(self.folder)
-
-
-def require_amount(max_cost: float | None) -> None:
-    if max_cost is not None and not (math.isfinite(max_cost) and max_cost >= 0):
-        raise InputError(f"--max-cost {max_cost} is not an amount", fix="give dollars, such as --max-cost 2.50")
+        return Film.open(self.folder)
 
 
 def print_json(document: object) -> None:
-    click.echo(json.dumps(document, ensure_ascii=False, indent=2))
+    """Records, and lists and mappings of them, print as their fields."""
+    click.echo(json.dumps(to_jsonable_python(document), ensure_ascii=False, indent=2))
 
 
 def say(text: str) -> None:

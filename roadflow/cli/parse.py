@@ -2,15 +2,12 @@
 
 from collections import Counter
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
+from roadflow.api.inspection import Scene, Screenplay, parse_script
 from roadflow.cli.output import json_option, print_json, print_table, say, warn
 from roadflow.core.counts import counted
-
-if TYPE_CHECKING:
-    from roadflow.plan.screenplay import Scene, Screenplay
 
 _OPENING_LENGTH = 40
 
@@ -21,9 +18,7 @@ _OPENING_LENGTH = 40
 @json_option
 def command(script: Path, part: int | None, as_json: bool) -> None:
     """Show how a script is read: its scenes, places, times and speakers. Needs no project."""
-    from roadflow.scripts.reading import read_screenplay
-
-    screenplay = read_screenplay(script, part=part)
+    screenplay = parse_script(script, part=part)
     if as_json:
         scenes = [_described(scene) for scene in screenplay.scenes]
         print_json({"title": screenplay.title, "scenes": scenes, "warnings": list(screenplay.warnings)})
@@ -33,11 +28,11 @@ def command(script: Path, part: int | None, as_json: bool) -> None:
         warn(f"Warning: {warning}")
 
 
-def _described(scene: "Scene") -> dict[str, object]:
+def _described(scene: Scene) -> dict[str, object]:
     return {**scene.model_dump(mode="json", exclude={"elements"}), "speakers": list(scene.speakers), "text": scene.text}
 
 
-def _print_reading(screenplay: "Screenplay") -> None:
+def _print_reading(screenplay: Screenplay) -> None:
     scenes = screenplay.scenes
     if screenplay.title:
         say(f"{screenplay.title}\n")
@@ -51,7 +46,7 @@ def _print_reading(screenplay: "Screenplay") -> None:
         say("Speeches: " + ", ".join(f"{name} {count}" for name, count in speeches.most_common()))
 
 
-def _row(scene: "Scene") -> tuple[object, ...]:
+def _row(scene: Scene) -> tuple[object, ...]:
     opening = scene.text.partition("\n")[0]
     if len(opening) > _OPENING_LENGTH:
         opening = opening[: _OPENING_LENGTH - 1].rstrip() + "…"

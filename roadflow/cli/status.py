@@ -1,12 +1,12 @@
 """`roadflow status`."""
 
+from dataclasses import asdict
+
 import click
 
+from roadflow.api.states import Spending
 from roadflow.cli.output import Invocation, json_option, print_json, say, warn
-from roadflow.plan.targets import Target
-from roadflow.planning.episode_direction import Directions, due_scenes
-from roadflow.stills.out.documents import spending_entry, states_in_words, status_entry
-from roadflow.stills.snapshot import EpisodeSnapshot
+from roadflow.cli.summaries import states_in_words
 
 
 @click.command("status")
@@ -15,29 +15,21 @@ from roadflow.stills.snapshot import EpisodeSnapshot
 @click.pass_obj
 def command(invocation: Invocation, target: str, as_json: bool) -> None:
     """Show the state of every still, and why. EP may be narrowed to a scene or a range."""
-    project, wanted = invocation.project(), Target.parse(target)
-    project.require_episode(wanted.episode)
-    entries = []
-    if revision := project.ledger.episodes.plan(wanted.episode):
-        snapshot = EpisodeSnapshot.of(project, revision)
-        entries = [status_entry(snapshot, resolved) for resolved in snapshot.targeted(wanted)]
-    unplanned = due_scenes(project, wanted.episode, Directions())
-    spent, total = project.ledger.calls.spending(episode=wanted.episode), project.ledger.calls.spending()
-    is_draft = revision is not None and revision.provenance.is_draft
+    status = invocation.film().status(target)
     if as_json:
-        spending = {"spent": spending_entry(spent), "project_spent": spending_entry(total)}
-        print_json({"stills": entries, "unplanned_scenes": unplanned, "draft_plan": is_draft, **spending})
+        print_json(vars(status) | {"spent": _spent(status.spent), "project_spent": _spent(status.project_spent)})
         return
-    width = max((len(entry["still"]) for entry in entries), default=0)
-    for entry in entries:
-        state = entry["state"] + (", approved" if entry["approved"] else "")
-        say(f"{entry['still']:<{width}}  {state:<8} {entry['reason'] or ''}".rstrip())
-    states = states_in_words(entries)
-    say(f"Stills: {states or 'none'}. Spent on {wanted.episode}: {spent}. On the project: {total}.")
-    if (
-        drafts := ["the plan is a draft"] * is_draft
-        + ["the pictures are draft sketches"] * project.image_model.is_sketch
-    ):
+    width = max((len(each.still) for each in status), default=0)
+    for each in status:
+        state = each.state + (", approved" if each.approved else "")
+        say(f"{each.still:<{width}}  {state:<8} {each.reason or ''}".rstrip())
+    spent = f"Spent on {status.episode}: {status.spent}. On the project: {status.project_spent}."
+    say(f"Stills: {states_in_words(status) or 'none'}. {spent}")
+    if drafts := ["the plan is a draft"] * status.draft_plan + ["the pictures are draft sketches"] * status.sketches:
         say(f"{' and '.join(drafts).capitalize()}.")
-    if unplanned:
-        warn(f"New or changed scenes, not planned yet: {len(unplanned)}. Run `roadflow plan {wanted.episode}`.")
+    if unplanned := status.unplanned_scenes:
+        warn(f"New or changed scenes, not planned yet: {len(unplanned)}. Run `roadflow plan {status.episode}`.")
+
+
+def _spent(spending: Spending) -> dict[str, object]:
+    return asdict(spending) | {"known_usd": round(spending.known_usd, 6), "cost_usd": spending.cost_usd}

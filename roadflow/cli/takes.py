@@ -3,8 +3,6 @@
 import click
 
 from roadflow.cli.output import Invocation, json_option, print_json, print_table, say
-from roadflow.stills.out.documents import take_entries
-from roadflow.stills.snapshot import one_picture
 
 
 @click.command("takes")
@@ -13,22 +11,21 @@ from roadflow.stills.snapshot import one_picture
 @click.pass_obj
 def command(invocation: Invocation, still: str, as_json: bool) -> None:
     """List the takes of a still, sheet or plate."""
-    snapshot, resolved = one_picture(invocation.project(), still)
-    takes = take_entries(snapshot, resolved)
+    found = invocation.film().takes(still)
     if as_json:
-        print_json({"still": resolved.name, "takes": takes})
-    elif not takes:
-        say(f"{resolved.name} has no take yet.")
+        print_json(found)
+    elif not found.takes:
+        say(f"{found.still} has no take yet.")
     else:
         rows = (
             (
-                take["take"],
-                "approved" if take["approved"] else "chosen" if take["chosen"] else "",
-                take["model"] or "your own picture",
-                "" if take["own"] else f"variation {take['variation']}" if take["variation"] else "main",
-                "yes" if take["current"] else "no",
-                take["image"] or "lost",
+                take.take,
+                "approved" if take.approved else "chosen" if take.chosen else "",
+                take.model or "your own picture",
+                "" if take.own else f"variation {take.variation}" if take.variation else "main",
+                "yes" if take.current else "no",
+                take.image or "lost",
             )
-            for take in takes
+            for take in found.takes
         )
         print_table(("take", "", "made by", "prompt", "fits the plan", "picture"), rows)

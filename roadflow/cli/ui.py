@@ -2,6 +2,7 @@
 
 import click
 
+from roadflow.api.servers import serve_ui
 from roadflow.cli.output import Invocation, say, warn
 
 
@@ -12,11 +13,4 @@ from roadflow.cli.output import Invocation, say, warn
 @click.pass_obj
 def command(invocation: Invocation, port: int) -> None:
     """Run Dagster's web UI and daemon for this project, on 127.0.0.1, until Ctrl-C."""
-    from roadflow.orchestration.ui.claims import sole_ui
-
-    project = invocation.project()
-    with sole_ui(project, port) as claimed:
-        warn("Starting Dagster.")
-        from roadflow.orchestration.ui.session import serve
-
-        serve(project, claimed, lambda address: say(f"The UI is at {address} (Ctrl-C stops it)"), warn)
+    serve_ui(invocation.folder, port, lambda address: say(f"The UI is at {address} (Ctrl-C stops it)"), warn)

@@ -4,10 +4,8 @@ from pathlib import Path
 
 import click
 
-from roadflow.cli.effects import telling_effects
 from roadflow.cli.output import Invocation, say, warn
-from roadflow.stills.choices import use_picture
-from roadflow.stills.snapshot import one_picture
+from roadflow.cli.summaries import tell_effects
 
 
 @click.command("use")
@@ -16,13 +14,10 @@ from roadflow.stills.snapshot import one_picture
 @click.pass_obj
 def command(invocation: Invocation, still: str, picture: Path) -> None:
     """Use your own picture for a still, a look, a prop or a plate. It stays through edits to the plan."""
-    snapshot, resolved = one_picture(invocation.project(), still)
-    with telling_effects(snapshot.project, snapshot.episode if resolved.spec.shot else None) as before:
-        take, restored = use_picture(snapshot, resolved, picture)
-        say(
-            f"Put back take {take.number} of {resolved.name}."
-            if restored
-            else f"{picture.name} is take {take.number} of {resolved.name}."
-        )
-    if resolved.spec.shot is None and all(resolved.owner != each.owner for each in before[snapshot.episode].subjects):
-        warn(f"No still of {snapshot.episode} is built on {resolved.spec.subject} yet.")
+    used = invocation.film().use(still, picture)
+    take = f"take {used.take} of {used.still}"
+    say(f"Put back {take}." if used.restored else f"{picture.name} is {take}.")
+    tell_effects(used.effects)
+    if used.unused:
+        episode, _, subject = used.still.partition(".")
+        warn(f"No still of {episode} is built on {subject} yet.")

@@ -1,6 +1,27 @@
 """The errors that reach a user. Each names its cause and its fix."""
 
+from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Any, ClassVar
+
+
+@dataclass(frozen=True, slots=True)
+class Remedy:
+    """A way past an error that a program can offer: the same call again, with `argument=True`."""
+
+    argument: str
+    words: str
+    """What that would do, with no flag or command in it."""
+
+
+@dataclass(frozen=True, slots=True)
+class Problem:
+    """An error as data, for results that report one beside what was done."""
+
+    code: str
+    cause: str
+    fix: str
+    remedies: tuple[Remedy, ...] = ()
 
 
 class RoadflowError(Exception):
@@ -9,10 +30,15 @@ class RoadflowError(Exception):
     code: ClassVar[str] = "error"
     exit_code: ClassVar[int] = 1
 
-    def __init__(self, cause: str, fix: str = "") -> None:
+    def __init__(self, cause: str, fix: str = "", *, remedies: Sequence[Remedy] = ()) -> None:
         super().__init__(cause, fix)
         self.cause = cause
         self.fix = fix
+        self.remedies = tuple(remedies)
+
+    @property
+    def problem(self) -> Problem:
+        return Problem(self.code, self.cause, self.fix, self.remedies)
 
     def __str__(self) -> str:
         return f"{self.cause}\nFix: {self.fix}" if self.fix else self.cause

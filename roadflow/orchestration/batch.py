@@ -1,10 +1,9 @@
-"""Feeds a schedule to the pool until it is done, an error ends it, or a person interrupts."""
+"""Feeds tasks to the pool until they are done, an error ends them, or the caller stops them."""
 
 import os
-import signal
 import threading
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import closing, contextmanager
+from collections.abc import Callable, Sequence
+from contextlib import closing
 from dataclasses import dataclass, field
 
 from roadflow.core.errors import RoadflowError
@@ -35,51 +34,60 @@ def run_batch(
     project: Project,
     order: Order,
     tasks: Sequence[Task],
-    on_progress: Callable[[int], None],
-    on_interrupt: Callable[[int], None],
+    stop: threading.Event,
+    on_finish: Callable[[Task, Result, int], None],
+    on_stopping: Callable[[int], None],
 ) -> Batch:
-    """The first Ctrl-C lets the calls in flight finish, as they are paid for. The second does not wait."""
+    """Calls in flight are paid for, so they finish even after `stop`, a first interrupt, or an error in a callback."""
     batch = Batch()
-    if not tasks:
-        return batch
     config = WorkerConfig(project.root, project.settings, project.keys, project.residue, order)
     preload = ("roadflow.orchestration.warm", *project.image_model.sdk_modules)
-    with closing(Pool(_pool_size(project), config, preload)) as pool, _first_interrupt() as interrupt:
+    with closing(Pool(_pool_size(project), config, preload)) as pool:
         feeder = _Feeder(pool, TaskQueue(tasks), batch, prepare=any(task.is_still for task in tasks))
-        while feeder.feed():
-            if interrupt.is_set() and not batch.interrupted:
-                batch.interrupted = True
-                pool.stop_sending()
-                on_interrupt(pool.busy)
-            for job, result in pool.finished(_POLL_S):
-                feeder.receive(job, result)
-                on_progress(feeder.done)
+        try:
+            feeder.run(stop, on_finish, on_stopping)
+        except BaseException:
+            if not stop.is_set():
+                stop.set()
+                feeder.run(stop, lambda *finished: None, lambda busy: None)
+            raise
     return batch
 
 
 class _Feeder:
-    def __init__(self, pool: Pool[Job, Result], schedule: TaskQueue, batch: Batch, *, prepare: bool) -> None:
+    def __init__(self, pool: Pool[Job, Result], queue: TaskQueue, batch: Batch, *, prepare: bool) -> None:
         self._pool = pool
-        self._schedule = schedule
+        self._queue = queue
         self._batch = batch
         self._prepared = not prepare
         self._finished = 0
         if prepare:
             pool.submit(Prepare())
 
-    @property
-    def done(self) -> int:
-        return self._finished + self._schedule.passed_over
+    def run(
+        self, stop: threading.Event, on_finish: Callable[[Task, Result, int], None], on_stopping: Callable[[int], None]
+    ) -> None:
+        while True:
+            if stop.is_set() and not self._batch.interrupted:
+                self._batch.interrupted = True
+                self._pool.stop_sending()
+                on_stopping(self._pool.busy)
+            if not self._feed():
+                return
+            received = [(job, self._receive(job, result)) for job, result in self._pool.finished(_POLL_S)]
+            for job, result in received:
+                if isinstance(job, Task):
+                    on_finish(job, result, self._finished + self._queue.passed_over)
 
-    def feed(self) -> bool:
+    def _feed(self) -> bool:
         """Start what can start, and say whether anything is under way."""
         ending = self._batch.error is not None or self._batch.interrupted
-        while not ending and self._pool.has_room and (task := self._schedule.next(stills=self._prepared)):
+        while not ending and self._pool.has_room and (task := self._queue.next(stills=self._prepared)):
             self._pool.submit(task)
             self._batch.runs += task.is_still
         return self._pool.busy > 0
 
-    def receive(self, job: Job, result: Result | None) -> None:
+    def _receive(self, job: Job, result: Result | None) -> Result:
         if result is None:
             fatal = RoadflowError("a worker process died while starting", "run it again") if job == Prepare() else None
             result = Result(failure=_DIED, fatal=fatal)
@@ -88,32 +96,15 @@ class _Feeder:
             self._pool.stop_sending()
         if isinstance(job, Prepare):
             self._prepared = True
-            return
+            return result
         self._finished += 1
         self._batch.made += result.made
         if result.failure:
             self._batch.failures[job.name] = result.failure
-        self._schedule.finish(job, usable=result.usable)
+        self._queue.finish(job, usable=result.usable)
+        return result
 
 
 def _pool_size(project: Project) -> int:
     slots = project.settings.image.concurrency
     return min(slots, os.cpu_count() or 1) if project.image_model.is_sketch else slots + SPARE_WORKERS
-
-
-@contextmanager
-def _first_interrupt() -> Iterator[threading.Event]:
-    interrupt = threading.Event()
-    if threading.current_thread() is not threading.main_thread():
-        yield interrupt
-        return
-
-    def note(number: int, frame: object) -> None:
-        interrupt.set()
-        signal.signal(signal.SIGINT, signal.default_int_handler)
-
-    before = signal.signal(signal.SIGINT, note)
-    try:
-        yield interrupt
-    finally:
-        signal.signal(signal.SIGINT, before)

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 
-from roadflow.core.errors import InputError, StorageError
+from roadflow.core.errors import InputError, Remedy, StorageError
 from roadflow.plan.revision import PlanRevision
 from roadflow.plan.screenplay import Scene, Screenplay
 from roadflow.plan.script_draft import ScriptDraft
@@ -82,6 +82,7 @@ def _refuse_mass_removal(comparison: Comparison, path: Path, episode: str) -> No
         raise InputError(
             f"{path.name} would remove {removed} of the {total} scenes of {episode}",
             fix="add --partial if it holds revised pages only, check --episode, or add --yes if this is meant",
+            remedies=[Remedy("partial", "take it as revised pages only"), Remedy("yes", "remove those scenes")],
         )
 
 

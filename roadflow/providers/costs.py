@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
-from roadflow.core.counts import counted
+from roadflow.core.counts import counted, dollars
 from roadflow.providers.outcomes import Quote
 
 
@@ -67,9 +67,3 @@ class Spending:
         if not self.unknown_calls:
             return dollars(self.known_usd)
         return f"{dollars(self.known_usd)} and {unknown}" if self.known_usd else unknown
-
-
-def dollars(amount_usd: float | None) -> str:
-    if amount_usd is None:
-        return "unknown"
-    return f"${amount_usd:.4f}" if 0 < amount_usd < 0.1 else f"${amount_usd:,.2f}"

@@ -108,7 +108,7 @@ class StillRun:
         pictures = [each.picture.sha256 if each.picture else None for each in self.resolved.payload]
         return {
             "references": [
-                entry | {"sha256": sha256}
+                asdict(entry) | {"sha256": sha256}
                 for entry, sha256 in zip(reference_entries(self.resolved), pictures, strict=True)
             ],
             "cap": self.maker.project.image_model.max_references,

@@ -6,8 +6,9 @@ from dataclasses import dataclass
 
 from sqlalchemy import ColumnElement, Connection, case, func, select, true
 
+from roadflow.core.counts import dollars
 from roadflow.core.errors import CostCapError
-from roadflow.providers.costs import Call, CallKind, CallOutcome, Order, Spending, dollars
+from roadflow.providers.costs import Call, CallKind, CallOutcome, Order, Spending
 from roadflow.providers.outcomes import Bill, HaltError
 from roadflow.store.database import Database, Now
 from roadflow.store.heartbeat import beating, is_alive

@@ -3,7 +3,7 @@
 import re
 import shlex
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from typing import Any
 
 from roadflow.core.pictures import Picture
@@ -44,7 +44,9 @@ class Details:
             "staging": list(_staging(self.snapshot.plan, shot)) if shot else [],
             "references": [self._reference(reference) for reference in resolved.payload],
             "passedOver": self._passed_over(resolved),
-            "checks": [[each["name"], each["findings"]] for each in check_entries(self.snapshot, resolved)],
+            "checks": [
+                [each.name, list(map(asdict, each.findings))] for each in check_entries(self.snapshot, resolved)
+            ],
             "takes": [self._take(resolved, take) for take in resolved.takes],
             "users": [[user.spec.subject, self.links.card(user.owner)] for user in self.links.users(resolved.owner)],
         }

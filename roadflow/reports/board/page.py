@@ -12,9 +12,9 @@ from typing import Any
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
+from roadflow.core.counts import dollars
 from roadflow.core.files import write_bytes
 from roadflow.plan.model import Entity, Plan
-from roadflow.providers.costs import dollars
 from roadflow.providers.geometry import ratio_of
 from roadflow.reports.board.cards import Card, Phrase, Section, phrase
 from roadflow.reports.board.cast import cast_sections, subject_pictures

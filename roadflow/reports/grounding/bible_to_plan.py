@@ -13,8 +13,6 @@ from roadflow.reports.grounding.bible import Doubt, LocationBible, quoted_span
 from roadflow.reports.grounding.dossier import Dossier
 from roadflow.reports.grounding.search import same_name
 from roadflow.rules.references.phrases import defuse_phrases
-from roadflow.stills.resolved import State
-from roadflow.stills.snapshot import EpisodeSnapshot
 
 
 @dataclass(frozen=True)
@@ -25,8 +23,6 @@ class Applied:
     """Those that were added."""
     passed_over: list[str]
     """Cues that the plan, or the bible itself, has in the opposite list."""
-    stale: list[str]
-    """The stills, of any episode, that were not stale before."""
     episodes: list[str]
     """Those whose plans changed."""
 
@@ -46,11 +42,9 @@ def apply_bible(project: Project, dossier: Dossier, bible: LocationBible) -> App
         new_required = _beyond(required, [*location.required_cues, *clashing])
         new_forbidden = _beyond(forbidden, [*location.forbidden_cues, *clashing])
         if not new_required and not new_forbidden:
-            return Applied(False, [], [], clashing, [], [])
-        was_stale = set(_stale(project, location.id))
+            return Applied(False, [], [], clashing, [])
         saved = episodes.save(_with_cues(before, location, new_required, new_forbidden), f"grounded {location.id}")
-    stale = [name for name in _stale(project, location.id) if name not in was_stale]
-    return Applied(True, new_required, new_forbidden, clashing, stale, [episode, *saved.also_changed])
+    return Applied(True, new_required, new_forbidden, clashing, [episode, *saved.also_changed])
 
 
 def _require_standing(dossier: Dossier, bible: LocationBible) -> None:
@@ -84,9 +78,3 @@ def _with_cues(before: PlanRevision, location: Entity, required: list[str], forb
     changed = Entity.model_validate(location.model_dump() | cues)
     plan = before.plan.replace(entities=[changed if each.id == changed.id else each for each in before.plan.entities])
     return PlanRevision(before.episode, before.number + 1, plan, before.provenance)
-
-
-def _stale(project: Project, location: str) -> list[str]:
-    revisions = filter(None, map(project.ledger.episodes.plan, project.ledger.episodes.ids()))
-    snapshots = (EpisodeSnapshot.of(project, each) for each in revisions if location in each.plan.entity_by_id)
-    return [resolved.name for snapshot in snapshots for resolved in snapshot.stills if resolved.state is State.STALE]

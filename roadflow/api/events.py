@@ -1,0 +1,70 @@
+"""What planning and rendering tell their caller while they work. The callback runs on the caller's own thread."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Literal
+
+from roadflow.api.quotes import Price
+
+
+@dataclass(frozen=True)
+class Priced:
+    """What is about to be bought, or asked about."""
+
+    price: Price
+    scenes: int = 0
+    """How many are to be planned."""
+    text_model: str = ""
+    draft_plan: bool = False
+    kind: Literal["priced"] = "priced"
+
+
+@dataclass(frozen=True)
+class PlanningStarted:
+    episode: str
+    scenes: list[str]
+    kind: Literal["planning_started"] = "planning_started"
+
+
+@dataclass(frozen=True)
+class WorkUnplaced:
+    """Planning could not carry some of people's work over."""
+
+    episode: str
+    report: str
+    kind: Literal["work_unplaced"] = "work_unplaced"
+
+
+@dataclass(frozen=True)
+class DrawingStarted:
+    total: int
+    sketches: bool
+    kind: Literal["drawing_started"] = "drawing_started"
+
+
+@dataclass(frozen=True)
+class PictureFinished:
+    """A still, sheet or plate has had its turn."""
+
+    name: str
+    drawn: bool
+    failure: str | None
+    done: int
+    total: int
+    kind: Literal["picture_finished"] = "picture_finished"
+
+
+@dataclass(frozen=True)
+class Stopping:
+    """Nothing more is sent. Calls in flight are paid for, so they finish."""
+
+    in_flight: int
+    kind: Literal["stopping"] = "stopping"
+
+
+Event = Priced | PlanningStarted | WorkUnplaced | DrawingStarted | PictureFinished | Stopping
+OnEvent = Callable[[Event], object]
+
+
+def ignore(event: Event) -> None:
+    """For a caller that does not listen."""

@@ -1,0 +1,180 @@
+"""Directing scenes, and reading and writing the plan as a file."""
+
+import threading
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from roadflow.api.base import FilmFolder, PathName
+from roadflow.api.effects import Effects, changing
+from roadflow.api.events import OnEvent, Priced, ignore
+from roadflow.api.plan_export import export_plan
+from roadflow.api.quotes import Price, Question, question_for, require_amount, require_holdable_caps
+from roadflow.core.counts import counted
+from roadflow.core.errors import InputError, Remedy
+from roadflow.plan.revision import DRAFT_DIRECTOR
+from roadflow.plan.targets import Target
+from roadflow.planning.due_scenes import Directions, due_scenes, scene_order
+from roadflow.planning.episode_direction import director_for, forecast
+from roadflow.planning.plan_import import import_plan
+from roadflow.planning.revisions.unplaced_work import unplaced_report
+from roadflow.project import Project
+from roadflow.providers.costs import Order, Spending
+
+
+@dataclass(frozen=True)
+class Planned:
+    episode: str
+    director: str
+    """The text model, or `draft`."""
+    question: Question | None = None
+    """Set if it stopped to ask, and did nothing."""
+    scenes: list[str] = field(default_factory=list)
+    """Those that were directed."""
+    shots: int = 0
+    """Of those scenes, or of the episode if none was due."""
+    kept: int = 0
+    """How many of them people wrote or edited."""
+    objected: list[str] = field(default_factory=list)
+    """The labels of the shots that the review still objects to."""
+    unplaced: str = ""
+    left_out: list[str] = field(default_factory=list)
+    """The script's scenes that a person's plan has no shots for."""
+    has_script: bool = True
+    draft_plan: bool = False
+    spent: Spending = field(default_factory=Spending)
+    effects: Effects = field(default_factory=Effects)
+
+
+@dataclass(frozen=True)
+class PlanImported:
+    episode: str
+    changed: bool
+    shots: int
+    removed: list[str]
+    outdated: list[str]
+    """The shots whose lines or dialogue in the file were an earlier draft's, and were passed over."""
+    also_changed: dict[str, tuple[str, ...]]
+    """Other episodes that share an entity or plate that changed, with those ids."""
+    effects: Effects
+
+
+@dataclass(frozen=True)
+class PlanExported:
+    file: Path
+    unplanned_scenes: list[str]
+
+
+class PlanOperations(FilmFolder):
+    def plan(
+        self,
+        target: str,
+        *,
+        replan: bool = False,
+        discard_edits: bool = False,
+        note: str | None = None,
+        max_cost_usd: float | None = None,
+        yes: bool = False,
+        ask: bool = False,
+        agreed: Question | None = None,
+        on_event: OnEvent = ignore,
+        stop: threading.Event | None = None,
+    ) -> Planned:
+        """Direct the scenes that are unplanned or changed, and more if `replan` or `note` asks.
+
+        With `ask`, it returns a question in place of spending. `yes` lets draft coverage replace a model's.
+        """
+        require_amount(max_cost_usd)
+        project, aim = self._project(), Target.parse(target)
+        directions = _directions(project, aim, replan=replan, discard_edits=discard_edits, note=note)
+        order, model = agreed.order if agreed else project.new_order(max_cost_usd), project.settings.text.model
+        due = due_scenes(project, aim.episode, directions)
+        if due and model != DRAFT_DIRECTOR:
+            price = _price(project, aim.episode, directions, order)
+            if question := question_for(price, order, agreed):
+                on_event(Priced(price, len(due), model))
+                if ask:
+                    return Planned(aim.episode, model, question)
+        elif replan and not yes:
+            _refuse_downgrade(project, aim.episode, due)
+        with changing(project) as effects:
+            run_planning(project, aim.episode, directions, order, stop)
+        return _planned(project, aim.episode, due, order, effects)
+
+    def import_plan(self, episode: str, file: PathName, *, yes: bool = False) -> PlanImported:
+        """Read a JSON, YAML, XLSX or CSV plan. `yes` accepts what would be refused as a likely slip."""
+        project, aim = self._project(), Target.parse(episode)
+        if aim.text != aim.episode:
+            raise InputError(f"a plan file holds a whole episode, and not {aim.text}", fix=f"name {aim.episode}")
+        with changing(project) as effects:
+            saved = import_plan(project, aim.episode, Path(file), yes=yes)
+        run_planning(project, aim.episode, Directions(scenes=()), project.new_order())
+        shots, others = len(project.revision(aim.episode).plan.shots), dict(saved.also_changed)
+        return PlanImported(aim.episode, saved.changed, shots, saved.removed, saved.outdated, others, effects)
+
+    def export_plan(self, episode: str, file: PathName) -> PlanExported:
+        """Write the plan as JSON, YAML or XLSX, by the file's ending."""
+        project, episode = self._project(), Target.parse(episode).episode
+        export_plan(project, episode, Path(file))
+        return PlanExported(Path(file), due_scenes(project, episode, Directions()))
+
+    def has_plan(self, episode: str) -> bool:
+        return self._project().ledger.episodes.plan(Target.parse(episode).episode) is not None
+
+
+def run_planning(
+    project: Project, episode: str, directions: Directions, order: Order, stop: threading.Event | None = None
+) -> None:
+    from roadflow.orchestration.episode import run_episode  # Importing Dagster takes a second.
+
+    run_episode(project, episode, directions, order, stop)
+
+
+def _directions(project: Project, aim: Target, *, replan: bool, discard_edits: bool, note: str | None) -> Directions:
+    if note is not None and not note.strip():
+        raise InputError("the note is empty", fix='say what to change, as in --note "shoot this from the doorway"')
+    if discard_edits and not replan:
+        raise InputError("--discard-edits does nothing alone", fix="add --replan")
+    scenes = tuple(aim.scenes(scene_order(project, aim.episode)))
+    if aim.shot is not None and replan:
+        raise InputError("--replan works on whole scenes", fix=f"name {aim.episode}.S{aim.first_scene}, or use --note")
+    shot = aim.shots(project.revision(aim.episode).plan)[0].label if aim.shot is not None and note else None
+    named = scenes if aim.first_scene else None
+    return Directions(scenes=named, replan=replan, discard_edits=discard_edits, note=note, note_shot=shot)
+
+
+def _price(project: Project, episode: str, directions: Directions, order: Order) -> Price:
+    director_for(project, project.meter(order)).require_key()
+    foreseen = forecast(project, episode, directions)
+    price = Price(text_calls=foreseen.text_calls, cost_usd=foreseen.cost_usd, estimate=True)
+    require_holdable_caps(project, order.max_cost_usd, price)
+    return price
+
+
+def _refuse_downgrade(project: Project, episode: str, due: list[str]) -> None:
+    stored = project.ledger.episodes.plan(episode)
+    directed_by = stored.provenance.directed_by if stored else {}
+    if paid := [key for key in due if directed_by.get(key, DRAFT_DIRECTOR) != DRAFT_DIRECTOR]:
+        raise InputError(
+            f"a model directed {counted(len(paid), 'scene')} here, and text.model is now draft",
+            fix="set text.model, or add --yes to replace them with draft coverage",
+            remedies=[Remedy("yes", "replace them with draft coverage")],
+        )
+
+
+def _planned(project: Project, episode: str, due: list[str], order: Order, effects: Effects) -> Planned:
+    revision = project.revision(episode)
+    provenance, shots = revision.provenance, [shot for shot in revision.plan.shots if not due or shot.scene in due]
+    return Planned(
+        episode,
+        project.settings.text.model,
+        scenes=due,
+        shots=len(shots),
+        kept=len(provenance.peoples() & {shot.uid for shot in shots}),
+        objected=[shot.label for shot in shots if shot.objections],
+        unplaced=unplaced_report(project, episode, revision.number) if due else "",
+        left_out=[key for key, record in provenance.scenes.items() if record.left_out],
+        has_script=provenance.draft is not None,
+        draft_plan=provenance.is_draft,
+        spent=project.ledger.calls.spending(order_id=order.id),
+        effects=effects,
+    )

@@ -1,0 +1,162 @@
+"""Pricing and making the stills that are not current."""
+
+import threading
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from roadflow.api.base import FilmFolder
+from roadflow.api.effects import refresh_boards
+from roadflow.api.events import (
+    DrawingStarted,
+    OnEvent,
+    PictureFinished,
+    PlanningStarted,
+    Priced,
+    Stopping,
+    WorkUnplaced,
+    ignore,
+)
+from roadflow.api.plans import run_planning
+from roadflow.api.quotes import Price, Question, question_for, require_amount, require_holdable_caps
+from roadflow.api.render_outcome import Rendered, RenderQuote, quote_of, rendered, summary_document
+from roadflow.api.render_request import RenderRequest, RenderScope, price_of
+from roadflow.core.errors import CostCapError, InputError, RoadflowError
+from roadflow.orchestration.batch import Batch, run_batch
+from roadflow.orchestration.task_queue import Task, tasks_for
+from roadflow.orchestration.worker_messages import Result
+from roadflow.planning.episode_direction import director_for
+from roadflow.planning.revisions.unplaced_work import unplaced_report
+from roadflow.providers.costs import Order
+from roadflow.providers.outcomes import CallError, HaltError
+from roadflow.stills.out.summaries import write_summary
+from roadflow.store.meter import StoppedError
+
+
+class RenderOperations(FilmFolder):
+    def quote(
+        self, *targets: str, retake: bool = False, sheets: bool = False, max_cost_usd: float | None = None
+    ) -> RenderQuote:
+        """What `render` would make, block and cost. It makes no call and changes nothing."""
+        require_amount(max_cost_usd)
+        request = self._request(targets, retake=retake, sheets=sheets)
+        scope = request.foreseen(since=request.project.ledger.now())
+        price = price_of(request.project, scope, request.forecasts.values())
+        require_holdable_caps(request.project, max_cost_usd, price)
+        return quote_of(scope, price)
+
+    def render(
+        self,
+        *targets: str,
+        max_cost_usd: float | None = None,
+        retake: bool = False,
+        sheets: bool = False,
+        ask: bool = False,
+        agreed: Question | None = None,
+        on_event: OnEvent = ignore,
+        stop: threading.Event | None = None,
+    ) -> Rendered:
+        """Make the stills that are not current, planning first if needed, and write their boards.
+
+        With `ask`, it returns a question in place of spending more than was `agreed`. Setting `stop`, from any thread,
+        lets the calls in flight finish and sends no more. Once it has begun, an error is in the result, not raised.
+        """
+        require_amount(max_cost_usd)
+        request = self._request(targets, retake=retake, sheets=sheets)
+        order = agreed.order if agreed else request.project.new_order(max_cost_usd)
+        return _Render(request, order, ask, agreed, on_event, stop or threading.Event()).run()
+
+    def _request(self, targets: Sequence[str], *, retake: bool, sheets: bool) -> RenderRequest:
+        if not targets:
+            raise InputError("nothing was named to render", fix="name an episode, a scene or a still, such as ep01")
+        return RenderRequest(self._project(), targets, retake=retake, sheets=sheets)
+
+
+@dataclass
+class _Render:
+    request: RenderRequest
+    order: Order
+    ask: bool
+    agreed: Question | None
+    on_event: OnEvent
+    stop: threading.Event
+
+    def __post_init__(self) -> None:
+        self.project = self.request.project
+
+    def run(self) -> Rendered:
+        request, since = self.request, self.order.started_at
+        scope = request.foreseen(since)
+        price = price_of(self.project, scope, request.forecasts.values())
+        if question := self._question(scope, price):
+            return self._result(scope, Batch(), question)
+        unplanned = None
+        if any(each.scenes for each in request.forecasts.values()):
+            unplanned, scope = self._plan(), request.stored(since)
+            if self.stop.is_set():
+                return self._finish(scope, Batch(interrupted=True))
+            if isinstance(unplanned, HaltError | CostCapError):
+                return self._finish(scope, Batch(error=unplanned))
+            self.agreed = None  # That was for an estimate, and the pictures can now be counted.
+            if price.estimate and (question := self._question(scope, price_of(self.project, scope))):
+                refresh_boards(scope.snapshots.values())
+                return self._result(scope, Batch(error=unplanned), question)
+        revisions = {episode: snapshot.revision.number for episode, snapshot in scope.snapshots.items()}
+        tasks = tasks_for(scope.resolved_pictures, revisions, self.project.ledger.shown.all())
+        batch = self._draw(replace(self.order, retakes=scope.retakes), tasks) if tasks else Batch()
+        batch.error = batch.error or unplanned
+        return self._finish(request.outcome(scope) if tasks else scope, batch)
+
+    def _question(self, scope: RenderScope, price: Price) -> Question | None:
+        """Everything that can refuse the render does so here, before anything is changed."""
+        project, forecasts = self.project, self.request.forecasts.values()
+        require_holdable_caps(project, self.order.max_cost_usd, price)
+        if price.image_calls:
+            project.image_model.require_key()
+        if price.text_calls:
+            director_for(project, project.meter(self.order)).require_key()
+        if question := question_for(price, self.order, self.agreed):
+            is_draft = any(each.scenes and each.is_exact for each in forecasts) or any(
+                each.revision.provenance.is_draft for each in scope.snapshots.values()
+            )
+            scenes = sum(len(each.scenes) for each in forecasts) if price.estimate else 0
+            self.on_event(Priced(price, scenes, project.settings.text.model, is_draft))
+        return question if self.ask else None
+
+    def _plan(self) -> RoadflowError | None:
+        """A scene that cannot be planned does not keep the others from being drawn, so its error is returned."""
+        failure = None
+        for episode, forecast in self.request.forecasts.items():
+            if not forecast.scenes:
+                continue
+            self.on_event(PlanningStarted(episode, forecast.scenes))
+            try:
+                run_planning(self.project, episode, self.request.directions[episode], self.order, self.stop)
+            except (HaltError, CostCapError, StoppedError) as error:
+                return error
+            except CallError as error:
+                failure = failure or error
+            revision = self.project.ledger.episodes.plan(episode)
+            if revision and (report := unplaced_report(self.project, episode, revision.number)):
+                self.on_event(WorkUnplaced(episode, report))
+        return failure
+
+    def _draw(self, order: Order, tasks: Sequence[Task]) -> Batch:
+        def on_finish(task: Task, result: Result, done: int) -> None:
+            self.on_event(PictureFinished(task.name, task.name in result.made, result.failure, done, len(tasks)))
+
+        self.on_event(DrawingStarted(len(tasks), self.project.image_model.is_sketch))
+        return run_batch(self.project, order, tasks, self.stop, on_finish, lambda busy: self.on_event(Stopping(busy)))
+
+    def _result(self, scope: RenderScope, batch: Batch, question: Question | None = None) -> Rendered:
+        spent = self.project.ledger.calls.spending(order_id=self.order.id)
+        return rendered(scope, batch, spent, sketches=self.project.image_model.is_sketch, question=question)
+
+    def _finish(self, scope: RenderScope, batch: Batch) -> Rendered:
+        """On a full disk the board cannot be written either, and the caller still needs to hear what was made."""
+        result = self._result(scope, batch)
+        try:
+            result.boards.extend(refresh_boards(scope.snapshots.values(), asked_for=True))
+            write_summary(self.project.out, self.order.id, summary_document(scope, result))
+        except RoadflowError as error:
+            return replace(result, error=result.error or error)
+        return result

@@ -1,0 +1,104 @@
+"""Adding an episode's script, or a revision of it."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Literal
+
+from roadflow.api.base import FilmFolder, PathName
+from roadflow.api.effects import Effects, changing
+from roadflow.planning.due_scenes import Directions, due_scenes
+from roadflow.planning.revisions.scene_matches import Comparison
+from roadflow.planning.revisions.unplaced_work import unplaced_report
+from roadflow.planning.script_drafts import Added, add_script
+from roadflow.project import Project
+
+SceneVerb = Literal["added", "changed", "moved", "removed", "unchanged"]
+
+
+@dataclass(frozen=True)
+class SceneChange:
+    change: SceneVerb
+    scene: str
+    heading: str
+    was: str | None = None
+    """Its number in the draft before, if that was another."""
+    restored: bool = False
+    """It had left the script, and its earlier plan has come back with it."""
+
+
+@dataclass(frozen=True)
+class ScriptAdded:
+    episode: str
+    file_name: str
+    draft: int
+    is_new: bool
+    """False when the episode had this very draft already."""
+    scenes: int
+    warnings: list[str]
+    unplanned_scenes: list[str]
+    effects: Effects
+    changes: list[SceneChange] = field(default_factory=list)
+    """Every scene against the draft before. Empty for a first draft."""
+    not_in_plan: list[str] = field(default_factory=list)
+    not_in_script: list[str] = field(default_factory=list)
+    """These two say how a first script fits a plan that was imported before it."""
+    unplaced: str = ""
+    """People's work that could not be carried over."""
+
+
+class ScriptOperations(FilmFolder):
+    def add(
+        self,
+        script: PathName,
+        episode: str,
+        *,
+        planning_doc: PathName | None = None,
+        part: int | None = None,
+        partial: bool = False,
+        yes: bool = False,
+    ) -> ScriptAdded:
+        """`partial` takes the file as revised pages. `yes` accepts a revision that removes most scenes."""
+        project, notes = self._project(), Path(planning_doc) if planning_doc else None
+        with changing(project) as effects:
+            added = add_script(project, episode, Path(script), planning_doc=notes, part=part, partial=partial, yes=yes)
+        from roadflow.orchestration.episode import register
+
+        register(project)
+        return _described(project, added, effects)
+
+
+def _described(project: Project, added: Added, effects: Effects) -> ScriptAdded:
+    draft, revision = added.draft, added.revision
+    scripted = [scene.key for scene in draft.screenplay.scenes]
+    planned = list(revision.plan.shots_by_scene) if revision and not added.comparison else scripted
+    return ScriptAdded(
+        episode=draft.episode,
+        file_name=draft.file_name,
+        draft=draft.number,
+        is_new=added.is_new,
+        scenes=len(scripted),
+        warnings=list(draft.screenplay.warnings),
+        unplanned_scenes=due_scenes(project, draft.episode, Directions()),
+        effects=effects,
+        changes=list(_changes(added.comparison, added.restored)) if added.comparison else [],
+        not_in_plan=[key for key in scripted if key not in planned],
+        not_in_script=[key for key in planned if key not in scripted],
+        unplaced=unplaced_report(project, draft.episode, revision.number) if revision else "",
+    )
+
+
+def _changes(comparison: Comparison, restored: list[str]) -> Iterator[SceneChange]:
+    by_key = {scene.key: scene for scene in comparison.after}
+    groups: dict[SceneVerb, list[str]] = {
+        "added": [scene.key for scene in comparison.added],
+        "changed": [scene.key for scene in comparison.changed],
+        "moved": list(comparison.moved),
+    }
+    touched = {key for keys in groups.values() for key in keys}
+    groups["unchanged"] = [key for key in comparison.sources if key not in touched]
+    for verb, keys in groups.items():
+        for key in keys:
+            was = comparison.sources.get(key, by_key[key]).key
+            yield SceneChange(verb, key, by_key[key].heading, was if was != key else None, key in restored)
+    yield from (SceneChange("removed", scene.key, scene.heading) for scene in comparison.removed)

@@ -1,0 +1,67 @@
+"""What an operator starts or moves: Dagster's UI, a cluster's worker, and the project's storage."""
+
+from collections.abc import Callable
+from importlib import import_module
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from roadflow.api.base import FilmFolder
+from roadflow.core.errors import InputError
+from roadflow.store.database import normalised_url
+
+if TYPE_CHECKING:
+    from roadflow.orchestration.cluster.project_move import Moved
+
+Tell = Callable[[str], None]
+
+
+class ServerOperations(FilmFolder):
+    def move(
+        self,
+        *,
+        database_url: str | None = None,
+        storage_url: str | None = None,
+        on_progress: Callable[[int, int], None] = lambda done, total: None,
+    ) -> "Moved":
+        """Copy the ledger and run history to PostgreSQL, the pictures to S3, or both, and then change the settings."""
+        from roadflow.orchestration.cluster.project_move import move
+
+        return move(self._project(), database_url or None, storage_url or None, on_progress)
+
+
+def has_password(database_url: str) -> bool:
+    url = normalised_url(database_url)
+    return bool(url.password or url.query.get("password"))
+
+
+def serve_ui(folder: Path, port: int, on_ready: Tell, tell: Tell) -> None:
+    """It takes over the process until a signal ends it, so it is no operation of `Film`."""
+    from roadflow.orchestration.ui.claims import sole_ui
+    from roadflow.project import Project
+
+    project = Project.open(folder)
+    with sole_ui(project, port) as claimed:
+        tell("Starting Dagster.")
+        from roadflow.orchestration.ui.session import serve
+
+        serve(project, claimed, on_ready, tell)
+
+
+def serve_worker(folder: Path, processes: int, tell: Tell) -> None:
+    """Take the runs that a project's UI launches, until a signal ends it. The folder is not a project."""
+    from roadflow.orchestration.cluster.worker_folder import worker_folder_at
+
+    place = worker_folder_at(str(folder.resolve()))
+    place.require_room()
+    if ignored := place.ignored_settings:
+        tell(f"This machine's own {', '.join(ignored)} will not be used: runs take the project's.")
+    if (last := place.last_setup) is not None:
+        try:
+            for module in place.run_context(last).project.image_model.sdk_modules:
+                import_module(module)  # Once, for all of the worker's processes.
+        except InputError as error:  # The project may have changed since, so only a run can tell.
+            tell(f"Warning: the project's last run could not have run here: {error}")
+
+    from roadflow.orchestration.cluster.celery_worker import serve
+
+    serve(place, processes, tell)

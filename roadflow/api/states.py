@@ -1,0 +1,60 @@
+"""Reading the state of stills. Nothing here changes a plan or a take."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from roadflow.api.base import FilmFolder
+from roadflow.plan.targets import Target
+from roadflow.planning.due_scenes import Directions, due_scenes
+from roadflow.providers.costs import Spending
+from roadflow.stills.out.documents import StillDetail, StillStatus, status_entry, still_detail
+from roadflow.stills.snapshot import EpisodeSnapshot, one_picture
+
+__all__ = ["EpisodeStatus", "Spending", "StateOperations", "StillDetail", "StillStatus"]
+
+
+@dataclass(frozen=True)
+class EpisodeStatus:
+    """Iterating gives its stills, in story order."""
+
+    episode: str
+    stills: list[StillStatus]
+    unplanned_scenes: list[str]
+    draft_plan: bool
+    sketches: bool
+    """The image model is the free sketch renderer."""
+    spent: Spending
+    project_spent: Spending
+
+    def __iter__(self) -> Iterator[StillStatus]:
+        return iter(self.stills)
+
+    def __len__(self) -> int:
+        return len(self.stills)
+
+    def __getitem__(self, index: int) -> StillStatus:
+        return self.stills[index]
+
+
+class StateOperations(FilmFolder):
+    def status(self, target: str) -> EpisodeStatus:
+        """The state of every still of an episode, a scene or a range, and why."""
+        project, wanted = self._project(), Target.parse(target)
+        project.require_episode(wanted.episode)
+        stills = []
+        if revision := project.ledger.episodes.plan(wanted.episode):
+            snapshot = EpisodeSnapshot.of(project, revision)
+            stills = [status_entry(snapshot, each) for each in snapshot.targeted(wanted)]
+        return EpisodeStatus(
+            episode=wanted.episode,
+            stills=stills,
+            unplanned_scenes=due_scenes(project, wanted.episode, Directions()),
+            draft_plan=revision is not None and revision.provenance.is_draft,
+            sketches=project.image_model.is_sketch,
+            spent=project.ledger.calls.spending(episode=wanted.episode),
+            project_spent=project.ledger.calls.spending(),
+        )
+
+    def show(self, still: str) -> StillDetail:
+        """Everything about one still, sheet or plate."""
+        return still_detail(*one_picture(self._project(), still))
