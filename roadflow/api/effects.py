@@ -1,6 +1,6 @@
 """What a change does to the stills. Every change goes through here, and so every change reaches the boards."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -29,45 +29,46 @@ class Effects:
     boards: list[Path] = field(default_factory=list)
 
 
+class Change:
+    """Begin one before changing anything, and settle it afterwards. Name `episode` if no other can be touched."""
+
+    def __init__(self, project: Project, episode: str | None = None) -> None:
+        self.effects = Effects()
+        self._project = project
+        self._episode = episode
+        self._before = {each.episode: _by_owner(each) for each in _snapshots(project, episode)}
+
+    def settle(self, asked_for: Collection[str] = (), *, unless_idle: bool = False) -> None:
+        snapshots = _snapshots(self._project, self._episode)
+        for snapshot in snapshots:
+            _compare(self._before.get(snapshot.episode, {}), _by_owner(snapshot), self.effects)
+        if not (unless_idle and self.effects == Effects()):
+            self.effects.boards = refresh_boards(snapshots, asked_for)
+
+
 @contextmanager
 def changing(project: Project, episode: str | None = None) -> Iterator[Effects]:
-    """Yields the effects, which are filled in once the block ends. Name `episode` if no other can be touched."""
-    effects = Effects()
-    before = {each.episode: _by_owner(each) for each in _snapshots(project, episode)}
+    """Yields the effects, which are filled in once the block ends."""
+    change = Change(project, episode)
     try:
-        yield effects
+        yield change.effects
     except RoadflowError:
         # Planning keeps the scenes that succeeded, and the board must show them.
         with suppress(RoadflowError):
-            _settle(project, episode, before, effects, only_changed=True)
+            change.settle(unless_idle=True)
         raise
-    _settle(project, episode, before, effects, only_changed=False)
+    change.settle()
 
 
-def refresh_boards(snapshots: Iterable[EpisodeSnapshot], *, asked_for: bool = False) -> list[Path]:
+def refresh_boards(snapshots: Iterable[EpisodeSnapshot], asked_for: Collection[str]) -> list[Path]:
     """Unless a render asks for it, an episode gets its first board with its first picture."""
     return [
         write_board(snapshot)
         for snapshot in snapshots
-        if asked_for
+        if snapshot.episode in asked_for
         or (snapshot.project.out / snapshot.episode / BOARD_PAGE).is_file()
         or any(each.takes for each in snapshot.stills)
     ]
-
-
-def _settle(
-    project: Project,
-    episode: str | None,
-    before: dict[str, dict[str, ResolvedPicture]],
-    effects: Effects,
-    *,
-    only_changed: bool,
-) -> None:
-    snapshots = _snapshots(project, episode)
-    for snapshot in snapshots:
-        _compare(before.get(snapshot.episode, {}), _by_owner(snapshot), effects)
-    if not only_changed or effects != Effects():
-        effects.boards = refresh_boards(snapshots)
 
 
 def _snapshots(project: Project, episode: str | None) -> list[EpisodeSnapshot]:

@@ -121,7 +121,7 @@ def _reported(dossier: "Dossier", report: "GroundingReport") -> LocationReport:
         )
         for each in report.plates
     ]
-    counts, missing = (len(dossier.scenes), len(dossier.evidence)), list(dossier.bundle.missing)
+    counts, missing = (len(dossier.scenes), len(dossier.evidence)), list(map(str, dossier.bundle.missing))
     method = english("by_bible" if report.bible else "by_vocabulary")
     return LocationReport(report.page, *counts, missing, method, plates, report.spending, report.meta)
 

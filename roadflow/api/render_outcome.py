@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
+from roadflow.api.effects import Effects
 from roadflow.api.quotes import Price, Question
 from roadflow.api.render_request import RenderScope
 from roadflow.core.errors import RoadflowError
@@ -55,6 +56,8 @@ class Rendered(_Listed):
     pulled_failures: dict[str, str]
     """What was only needed by another and could not be made, with the reason."""
     boards: list[Path]
+    """Of the episodes that were named."""
+    effects: Effects
     stopped: bool
     error: RoadflowError | None
     """What ended it early, such as the cap. All that was made is kept."""
@@ -89,7 +92,13 @@ def quote_of(scope: RenderScope, price: Price) -> RenderQuote:
 
 
 def rendered(
-    scope: RenderScope, batch: Batch, spent: Spending, *, sketches: bool, question: Question | None = None
+    scope: RenderScope,
+    batch: Batch,
+    spent: Spending,
+    effects: Effects,
+    *,
+    sketches: bool,
+    question: Question | None = None,
 ) -> Rendered:
     stills, sheets = _entries(scope, batch.failures)
     asked = {each.name for each in scope.resolved_pictures}
@@ -102,6 +111,7 @@ def rendered(
         sketches=sketches,
         pulled_failures={name: failure for name, failure in batch.failures.items() if name not in asked},
         boards=[],
+        effects=effects,
         stopped=batch.interrupted,
         error=batch.error,
         question=question,

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from roadflow.api.base import FilmFolder
-from roadflow.api.effects import refresh_boards
+from roadflow.api.effects import Change, Effects, refresh_boards
 from roadflow.api.events import (
     DrawingStarted,
     OnEvent,
@@ -82,6 +82,7 @@ class _Render:
 
     def __post_init__(self) -> None:
         self.project = self.request.project
+        self._change: Change | None = None
 
     def run(self) -> Rendered:
         request, since = self.request, self.order.started_at
@@ -91,6 +92,7 @@ class _Render:
             return self._result(scope, Batch(), question)
         unplanned = None
         if any(each.scenes for each in request.forecasts.values()):
+            self._change = Change(self.project)
             unplanned, scope = self._plan(), request.stored(since)
             if self.stop.is_set():
                 return self._finish(scope, Batch(interrupted=True))
@@ -98,8 +100,7 @@ class _Render:
                 return self._finish(scope, Batch(error=unplanned))
             self.agreed = None  # That was for an estimate, and the pictures can now be counted.
             if price.estimate and (question := self._question(scope, price_of(self.project, scope))):
-                refresh_boards(scope.snapshots.values())
-                return self._result(scope, Batch(error=unplanned), question)
+                return replace(self._finish(scope, Batch(error=unplanned)), question=question)
         revisions = {episode: snapshot.revision.number for episode, snapshot in scope.snapshots.items()}
         tasks = tasks_for(scope.resolved_pictures, revisions, self.project.ledger.shown.all())
         batch = self._draw(replace(self.order, retakes=scope.retakes), tasks) if tasks else Batch()
@@ -144,18 +145,24 @@ class _Render:
         def on_finish(task: Task, result: Result, done: int) -> None:
             self.on_event(PictureFinished(task.name, task.name in result.made, result.failure, done, len(tasks)))
 
+        self._change = self._change or Change(self.project)
         self.on_event(DrawingStarted(len(tasks), self.project.image_model.is_sketch))
         return run_batch(self.project, order, tasks, self.stop, on_finish, lambda busy: self.on_event(Stopping(busy)))
 
     def _result(self, scope: RenderScope, batch: Batch, question: Question | None = None) -> Rendered:
         spent = self.project.ledger.calls.spending(order_id=self.order.id)
-        return rendered(scope, batch, spent, sketches=self.project.image_model.is_sketch, question=question)
+        effects = self._change.effects if self._change else Effects()
+        return rendered(scope, batch, spent, effects, sketches=self.project.image_model.is_sketch, question=question)
 
     def _finish(self, scope: RenderScope, batch: Batch) -> Rendered:
         """On a full disk the board cannot be written either, and the caller still needs to hear what was made."""
         result = self._result(scope, batch)
         try:
-            result.boards.extend(refresh_boards(scope.snapshots.values(), asked_for=True))
+            if self._change:
+                self._change.settle(scope.snapshots)
+            else:
+                result.effects.boards = refresh_boards(scope.snapshots.values(), scope.snapshots)
+            result.boards.extend(each for each in result.effects.boards if each.parent.name in scope.snapshots)
             write_summary(self.project.out, self.order.id, summary_document(scope, result))
         except RoadflowError as error:
             return replace(result, error=result.error or error)

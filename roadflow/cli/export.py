@@ -24,7 +24,7 @@ from roadflow.core.counts import counted, listed
 @click.option("--fps", type=click.FloatRange(1, 120), default=24, show_default=True, help="OTIO: frames a second.")
 @json_option
 @click.pass_obj
-def command(invocation: Invocation, target: str, kind: str | None, out: Path, as_json: bool, **options: Any) -> None:
+def command(invocation: Invocation, /, target: str, kind: str | None, out: Path, as_json: bool, **options: Any) -> None:
     """Hand the board to the crew: a PDF to print, a workbook to edit, a timeline, or an archive. No model is called."""
     source = click.get_current_context().get_parameter_source
     given = {name: value for name, value in options.items() if source(name) is ParameterSource.COMMANDLINE}

@@ -36,7 +36,7 @@ def run_batch(
     tasks: Sequence[Task],
     stop: threading.Event,
     on_finish: Callable[[Task, Result, int], None],
-    on_stopping: Callable[[int], None],
+    on_stopping: Callable[[int], object],
 ) -> Batch:
     """Calls in flight are paid for, so they finish even after `stop`, a first interrupt, or an error in a callback."""
     batch = Batch()
@@ -65,7 +65,10 @@ class _Feeder:
             pool.submit(Prepare())
 
     def run(
-        self, stop: threading.Event, on_finish: Callable[[Task, Result, int], None], on_stopping: Callable[[int], None]
+        self,
+        stop: threading.Event,
+        on_finish: Callable[[Task, Result, int], None],
+        on_stopping: Callable[[int], object],
     ) -> None:
         while True:
             if stop.is_set() and not self._batch.interrupted:
