@@ -48,6 +48,8 @@ def test_every_setting_role_and_gate_is_documented():
     assert [name for name in (*RefRole, *Gate) if f"`{name}`" not in text("docs/references.md")] == []
 
 
-def test_the_python_example_runs():
-    result = doctest.testfile(str(ROOT / "docs" / "references.md"), module_relative=False, encoding="utf-8")
+@pytest.mark.parametrize("name", ["references.md", pytest.param("python.md", marks=pytest.mark.slow)])
+def test_the_python_examples_run(name, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    result = doctest.testfile(str(ROOT / "docs" / name), module_relative=False, encoding="utf-8")
     assert result.attempted and not result.failed

@@ -43,7 +43,7 @@ def test_a_question_spends_nothing_and_its_answer_is_one_order_that_reports_and_
 
 @pytest.mark.parametrize("how", ["stop", "raise"])
 def test_a_render_that_is_ended_early_keeps_the_calls_in_flight(desk, how):
-    film, stop, results = Film.open(desk.root), threading.Event(), []
+    film, stop, results, brought = Film.open(desk.root), threading.Event(), [], desk.stored_pictures()
 
     def listen(event):
         if event.kind == "picture_finished" and how == "raise":
@@ -61,7 +61,7 @@ def test_a_render_that_is_ended_early_keeps_the_calls_in_flight(desk, how):
     thread.start()
     thread.join(120)
     assert results == [True if how == "stop" else "raised"]
-    assert 0 < len(desk.server.calls) == len(desk.stored_pictures()) - 3 < 12
+    assert 0 < len(desk.server.calls) == len(desk.stored_pictures() - brought) < 12
     assert film.quote("ep01").image_calls == 12 - len(desk.server.calls)
 
 
