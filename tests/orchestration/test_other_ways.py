@@ -17,6 +17,10 @@ from tests.orchestration.ui import PATIENCE_S, Ui, alive, ending, family, patien
 pytestmark = [pytest.mark.slow, pytest.mark.timeout(900)]
 
 WORKSPACE = Path(__file__).parents[2] / "workspace.yaml"
+OWN_SETTINGS = """
+telemetry: {enabled: false}
+run_queue: {dequeue_interval_seconds: 1}
+"""
 PLAN = plan_of(shot(1, 1, "Reeds."), shot(1, 2, "A reed.", previous=previous("S1_Shot1")))
 
 
@@ -29,7 +33,7 @@ def test_dagster_dev_works_from_the_films_folder_with_a_home_of_ones_own(tmp_pat
     film.run("canary", "pin", "ep01.S1_Shot1")
     film.edit("S1_Shot1", plate="L09B01")
     home.mkdir()
-    (home / "dagster.yaml").write_text("telemetry: {enabled: false}\n", encoding="utf-8")
+    (home / "dagster.yaml").write_text(OWN_SETTINGS, encoding="utf-8")
     command = [Path(sys.executable).with_name("dagster"), "dev", "-w", WORKSPACE, "--port", str(port)]
     with dg.DagsterInstance.from_config(str(home)) as instance, (tmp_path / "log").open("wb") as log:
         instance.get_runs_count(), instance.all_asset_keys(), instance.all_instigator_state()

@@ -137,7 +137,7 @@ class Cluster(ExitStack):
         deadline = time.monotonic() + TIMEOUT_S
         while not all(run.is_finished for run in self.runs().values()):
             assert time.monotonic() < deadline, self.statuses()
-            time.sleep(0.5)
+            time.sleep(0.2)
             self.tick()
         return self.statuses()
 

@@ -7,7 +7,6 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from sqlalchemy import select
 
-from roadflow.store.heartbeat import DEAD_AFTER_S
 from tests.film import plan_of, shot, wait_until
 from tests.orchestration.cluster.machines import TIMEOUT_S, bodies, outcomes
 
@@ -19,7 +18,7 @@ def on_one_plate(count):
     return plan_of(*(shot(1, number, f"Dust, moment {number}.", plate="L09B01") for number in range(1, count + 1)))
 
 
-def test_a_worker_killed_mid_call(cluster, provider):
+def test_a_worker_killed_mid_call(short_lease_s, cluster, provider):
     film = cluster.film
     film.adopt(on_one_plate(3))
     provider.hold(after=1)
@@ -43,7 +42,7 @@ def test_a_worker_killed_mid_call(cluster, provider):
     assert (len(provider.calls), bodies(provider).count(provider.calls[1].body)) == (5, 2)
 
 
-def test_the_database_crashes_mid_run(cluster, provider, postgres):
+def test_the_database_crashes_mid_run(short_lease_s, cluster, provider, postgres):
     """It is down for longer than a lease lives, while one worker draws the plate and another waits for it."""
     film = cluster.film
     film.adopt(on_one_plate(3))
@@ -53,7 +52,7 @@ def test_the_database_crashes_mid_run(cluster, provider, postgres):
     provider.wait_for_calls(1, TIMEOUT_S)
     wait_until(lambda: all(list(each.folder.glob("out/ep01/*/scene_detail.json")) for each in workers), TIMEOUT_S)
     with postgres.down():
-        time.sleep(DEAD_AFTER_S + 1)
+        time.sleep(short_lease_s + 1)
     cluster.tick()
     time.sleep(1)
     assert len(provider.calls) == 1
