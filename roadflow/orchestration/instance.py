@@ -1,6 +1,7 @@
 """The project's own Dagster instance. Its `dagster.yaml` is written from the settings, and holds no password."""
 
 import os
+import threading
 from pathlib import Path
 from typing import Any
 
@@ -21,6 +22,8 @@ MONITOR_EVERY_S = 10
 SPARE_RUNS = 2
 # Dagster's console logger would print every event over the progress bar. The events are stored all the same.
 QUIET = {"loggers": {"console": {"config": {"log_level": "CRITICAL"}}}}
+# The environment is shared, so two threads could otherwise open each other's databases.
+_OPENING = threading.Lock()
 
 
 def dagster_home(project: Project) -> Path:
@@ -43,7 +46,6 @@ def instance_environment(project: Project) -> dict[str, str]:
 
 
 def open_instance(project: Project) -> dg.DagsterInstance:
-    os.environ.update({name: value for name, value in instance_environment(project).items() if name != "DAGSTER_HOME"})
     path, text = dagster_home(project) / "dagster.yaml", yaml.safe_dump(_configuration(project))
     is_written = path.is_file() and path.read_text(encoding="utf-8") == text
     if not project.ledger.database.is_sqlite:
@@ -57,7 +59,10 @@ def open_instance(project: Project) -> dg.DagsterInstance:
         with project.ledger.leases.hold("dagster"):
             create_databases(_history(project))
             write_text(path, text)
-    return dg.DagsterInstance.from_config(str(path.parent))
+    variables = {name: value for name, value in instance_environment(project).items() if name != "DAGSTER_HOME"}
+    with _OPENING:
+        os.environ.update(variables)
+        return dg.DagsterInstance.from_config(str(path.parent))
 
 
 def _history(project: Project) -> str:

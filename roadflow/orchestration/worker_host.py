@@ -4,6 +4,7 @@
 So it is used only from this process, which has no main module to import.
 """
 
+import gc
 import multiprocessing
 import os
 import pickle
@@ -51,14 +52,22 @@ def _end_with_input(descriptor: int, clean_up: Callable[[], None]) -> None:
 
 def _start(method: str, preload: Sequence[str], jobs: Connection, control: Connection) -> int | None:
     """Gives the worker's process id, or `None` if the system refuses another process."""
-    for module in preload if method == "fork" else ():
-        with suppress(ImportError):  # The worker that needs it says what to install.
-            import_module(module)
+    if method == "fork":
+        _preload(preload)
     context: Any = multiprocessing.get_context(method)
     process: multiprocessing.Process = context.Process(target=_work, args=(jobs, control))
     with suppress(OSError):
         process.start()
     return process.pid
+
+
+def _preload(modules: Sequence[str]) -> None:
+    gc.disable()  # Importing makes little garbage, and looking for it is slow.
+    for module in modules:
+        with suppress(ImportError):  # The worker that needs it says what to install.
+            import_module(module)
+    gc.freeze()
+    gc.enable()
 
 
 def _work(jobs: Connection, control: Connection) -> None:
