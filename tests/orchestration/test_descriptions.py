@@ -21,6 +21,6 @@ def test_a_drifts_words_stay_text(tmp_path, monkeypatch):
     film.run("canary", "pin", "ep01")
     film.edit("S1_Shot1", cast=[{"id": "C01", "state": "<i>wet"}])
     monkeypatch.setenv("ROADFLOW_PROJECT", str(film.root))
-    result = dg.materialize([canary], resources={"studio": RunContextResource()}, raise_on_error=False)
+    result = dg.materialize([canary], resources={"run_context": RunContextResource()}, raise_on_error=False)
     (failed,) = (each for each in result.get_asset_check_evaluations() if not each.passed)
     assert r"adds C01:\<i\>wet" in failed.description

@@ -10,7 +10,7 @@ from roadflow.orchestration.cluster.setups import Setup, publish
 from roadflow.orchestration.cluster.worker_folder import WorkerFolder
 from roadflow.project import Project
 from roadflow.providers.workflow import EXAMPLE
-from roadflow.rules.prompts.pack import PACKS
+from roadflow.rules.audit.sources import INSTALL_ROOT
 from roadflow.store import cluster_requirements as requirements
 from tests.film import GEMINI, KEY, FilmFixture, plan_of, shot
 from tests.orchestration.cluster.machines import TIMEOUT_S
@@ -18,7 +18,7 @@ from tests.servers import HOST, SECRET
 
 pytestmark = pytest.mark.slow
 
-WORKFLOW = PACKS.parents[1] / "providers/workflows" / EXAMPLE
+WORKFLOW = INSTALL_ROOT / "roadflow/providers/workflows" / EXAMPLE
 # These are refused before any connection is made.
 URLS = {
     "DATABASE": f"postgresql://crew:{SECRET}@{HOST}/film",
@@ -102,12 +102,12 @@ def test_a_worker_that_could_not_do_the_same_is_refused(cluster, run, monkeypatc
     assert "holds no roadflow project" in run("-C", folder, "worker").output
     name = publish(cluster.film.project)
     with pytest.raises(InputError, match="GEMINI_API_KEY is not set"):
-        WorkerFolder(folder).studio(name)
+        WorkerFolder(folder).run_context(name)
     monkeypatch.setenv("GEMINI_API_KEY", KEY)
-    assert WorkerFolder(folder).studio(name).project.settings == cluster.film.project.settings
+    assert WorkerFolder(folder).run_context(name).project.settings == cluster.film.project.settings
     monkeypatch.setenv("ROADFLOW_STORAGE_URL", f"{s3_url}-other")
     with pytest.raises(InputError, match="does not hold this project's pictures"):
-        WorkerFolder(folder).studio(name)
+        WorkerFolder(folder).run_context(name)
     monkeypatch.setenv("ROADFLOW_BROKER_URL", redis.url.replace(SECRET, f"{SECRET}-wrong"))
     said = run("-C", cluster.folder / "other", "worker").output
     assert "the broker at" in said and SECRET not in said
