@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from roadflow.core.errors import InputError
+from roadflow.core.errors import InputError, Remedy
 from roadflow.plan.files import read_plan, refusal
 from roadflow.plan.model import Plan
 from roadflow.plan.revision import PlanRevision
@@ -98,4 +98,5 @@ def _refuse_strangers(project: Project, episode: str, plan: Plan) -> None:
         raise InputError(
             f"ids are shared by all episodes, and {'; '.join(clashes.values())}",
             fix="use ids that no episode has, or add --yes to change these in every episode",
+            remedies=[Remedy("yes", "change these in every episode")],
         )

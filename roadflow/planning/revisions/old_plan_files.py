@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Collection
 
-from roadflow.core.errors import InputError
+from roadflow.core.errors import InputError, Remedy
 from roadflow.plan.model import Plan, Shot
 from roadflow.plan.revision import PlanRevision
 from roadflow.store.episodes import Episodes
@@ -31,6 +31,7 @@ def caught_up(episodes: Episodes, before: PlanRevision, plan: Plan, *, yes: bool
             raise InputError(
                 f"the file is out of date: its {shot.label} is now {now.label}, as {cause}",
                 fix="export the plan again and edit that, or add --yes to move its shots to the scenes that it names",
+                remedies=[Remedy("yes", "move its shots to the scenes that it names")],
             )
         shots.append(shot)
     return plan.replace(shots=shots), [new.label for old, new in zip(plan.shots, shots, strict=True) if old != new]
