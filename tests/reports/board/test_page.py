@@ -7,13 +7,14 @@ from html import escape
 
 import pytest
 from fontTools.ttLib import TTFont
+from pydantic_core import to_jsonable_python
 
 from roadflow.plan.files import read_plan
 from roadflow.planning.episode_direction import Directions, direct_episode
 from roadflow.planning.script_drafts import add_script
 from roadflow.reports.board.details import shell_argument
 from roadflow.stills.maker import Maker
-from roadflow.stills.out.documents import show_document
+from roadflow.stills.out.documents import still_detail
 from tests.loopback.gemini_images import refusal
 from tests.reports.board.films import CONTRACT, Film, card_html, details, plan_of, shot
 
@@ -28,7 +29,7 @@ def test_stills_come_in_story_order_and_open_onto_what_show_says(contract):
     assert page == contract.project.root / "out" / "ep01" / "index.html"
     assert re.findall(r'<article [^>]*id="([^"]+)"', page.read_text("utf-8")) == list(snapshot.plan.shot_by_label)
     for resolved in snapshot.stills:
-        entry, shown = details(page, resolved.spec.subject), show_document(snapshot, resolved)
+        entry, shown = details(page, resolved.spec.subject), to_jsonable_python(still_detail(snapshot, resolved))
         assert entry["prompts"][0] == shown["prompt"]
         assert [(each["role"], each["subject"]) for each in entry["references"]] == [
             (each["role"], each["subject"]) for each in shown["references"]
