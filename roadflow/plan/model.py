@@ -10,18 +10,29 @@ from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Fie
 from roadflow.plan.ids import look_id, shot_label
 from roadflow.plan.vocabulary import (
     Angle,
+    Being,
+    BodyPart,
+    Build,
+    CameraMove,
+    CardKind,
+    Compass,
     Depth,
     Direction,
     Directionality,
     EntityKind,
+    Figure,
     Focus,
     Framing,
+    Hairstyle,
     KeepKind,
+    PlaceKind,
     Position,
+    Posture,
     Presence,
     Setting,
     TimeOfDay,
     Usage,
+    Viewpoint,
 )
 
 # Half of an emoji, as a program leaves that cuts a text short. It cannot be stored.
@@ -55,6 +66,12 @@ class PlanPart(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid")
 
 
+class SetSide(PlanPart):
+    side: Compass
+    description: FilledText
+    """What a camera that faces this side sees."""
+
+
 class Entity(PlanPart):
     id: Text
     kind: EntityKind
@@ -65,6 +82,20 @@ class Entity(PlanPart):
     aliases: tuple[Text, ...] = ()
     required_cues: tuple[Text, ...] = ()
     forbidden_cues: tuple[Text, ...] = ()
+    telling_words: OptionalText = None
+    """A few words that tell it from the others in a frame: "the woman in the yellow raincoat"."""
+    being: Being = Being.PERSON
+    size: OptionalText = None
+    same_person_as: OptionalText = None
+    """The character whom this one is at another age. This one's sheet is drawn from theirs."""
+    age: Annotated[int, Field(ge=0, le=150)] | None = None
+    figure: Figure | None = None
+    build: Build | None = None
+    hair: Hairstyle | None = None
+    glasses: bool | None = None
+    beard: bool | None = None
+    place_kind: PlaceKind | None = None
+    sides: tuple[SetSide, ...] = ()
 
 
 class Plate(PlanPart):
@@ -75,6 +106,8 @@ class Plate(PlanPart):
     image: OptionalText = None
     time: TimeOfDay | None = None
     setting: Setting | None = None
+    faces: Compass | None = None
+    """The side of the set that the camera looks at."""
 
 
 class FixedElement(PlanPart):
@@ -104,6 +137,9 @@ class CastMember(PlanPart):
     gaze_target: OptionalText = None
     facing: Direction | None = None
     moving: Direction | None = None
+    posture: Posture | None = None
+    part: BodyPart | None = None
+    """All of them that enters the frame."""
 
     @property
     def look(self) -> str:
@@ -116,6 +152,7 @@ class PropUse(PlanPart):
     directionality: Directionality = Directionality.NONE
     orientation: OptionalText = None
     position: Position | None = None
+    state: OptionalText = None
 
 
 class Keep(PlanPart):
@@ -149,7 +186,8 @@ class Shot(PlanPart):
     """Always set in a stored plan."""
     scene: SceneKey
     shot: Annotated[int, Field(ge=0)]
-    location: Text
+    location: Text = ""
+    """Empty only for a card."""
     plate: OptionalText = None
     lines: tuple[int, int] | None = None
     dialogue: tuple[Speech, ...] = ()
@@ -166,6 +204,15 @@ class Shot(PlanPart):
     prompt: FilledText
     variations: tuple[FilledText, ...] = ()
     objections: tuple[Objection, ...] = ()
+    viewpoint: Viewpoint | None = None
+    viewpoint_of: OptionalText = None
+    """The character whose shoulder or eyes it is."""
+    card: CardKind | None = None
+    """A title card shows `prompt` as its text. A card has no place and no cast, and costs nothing."""
+    camera_move: CameraMove | None = None
+    duration_s: Annotated[int | float, Field(gt=0, le=3600, allow_inf_nan=False)] | None = None
+    sound: OptionalText = None
+    vfx: OptionalText = None
 
     @property
     def label(self) -> str:
@@ -194,6 +241,8 @@ class Plan(PlanPart):
 
     format: Literal[1]
     style: Text
+    style_image: OptionalText = None
+    """A picture of the look, which the first sheets and plates are drawn from."""
     entities: tuple[Entity, ...]
     plates: tuple[Plate, ...] = ()
     scenes: tuple[SceneEntry, ...] = ()

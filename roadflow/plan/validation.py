@@ -5,11 +5,17 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from roadflow.plan.ids import ENTITY_ID, ID_LETTER, LOOK_ID, PLATE_ID, SCENE_KEY
-from roadflow.plan.model import Plan, Plate, Shot
+from roadflow.plan.model import Entity, Plan, Plate, Shot
 from roadflow.plan.targets import is_subject
 from roadflow.plan.vocabulary import EntityKind, KeepKind
 
 LONGEST_SCENE_KEY = 40
+_KIND_OF_FIELD = {
+    **dict.fromkeys(
+        ("being", "same_person_as", "age", "figure", "build", "hair", "glasses", "beard"), EntityKind.CHARACTER
+    ),
+    **dict.fromkeys(("place_kind", "sides"), EntityKind.LOCATION),
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,6 +68,17 @@ def _entities(plan: Plan) -> Iterator[Problem]:
         letter = ID_LETTER[entity.kind]
         if not ENTITY_ID.fullmatch(entity.id) or entity.id[0] != letter:
             yield Problem(f"entity {entity.id}", "id", f"a {entity.kind}'s id is {letter} and two or more digits")
+        yield from (Problem(f"entity {entity.id}", *fault) for fault in _entity(plan, entity))
+
+
+def _entity(plan: Plan, entity: Entity) -> Faults:
+    for field, kind in _KIND_OF_FIELD.items():
+        if entity.kind is not kind and getattr(entity, field) != Entity.model_fields[field].default:
+            yield field, f"only a {kind} has this"
+    yield from _unknown(plan, "same_person_as", entity.same_person_as, EntityKind.CHARACTER)
+    if (first := plan.entity_by_id.get(entity.same_person_as or "")) and first.same_person_as:
+        yield "same_person_as", f"{first.id} is itself another age of someone; name the one whose sheet comes first"
+    yield from (("sides", f"{side} is a duplicate") for side in _repeated(each.side for each in entity.sides))
 
 
 def _unknown(plan: Plan, field: str, id_: str | None, kind: EntityKind) -> Faults:
@@ -109,6 +126,13 @@ def _names(shot: Shot) -> Faults:
 
 
 def _place(plan: Plan, shot: Shot) -> Faults:
+    if shot.card:
+        fields = ("location", "plate", "cast", "props", "previous", "extras", "cites", "variations", "viewpoint")
+        yield from ((field, "a title card or a black frame has none") for field in fields if getattr(shot, field))
+        return
+    if not shot.location:
+        yield "location", "is missing; only a title card or a black frame has none"
+        return
     yield from _unknown(plan, "location", shot.location, EntityKind.LOCATION)
     yield from _foreign_plate(plan, "plate", shot.plate, shot.location)
 
@@ -119,6 +143,9 @@ def _contents(plan: Plan, shot: Shot) -> Faults:
         yield from _unknown(plan, "cast.outfit", member.outfit, EntityKind.OUTFIT)
         if member.gaze_target and is_subject(member.gaze_target):
             yield from _unknown_subject(plan, "cast.gaze_target", member.gaze_target)
+    yield from _unknown(plan, "viewpoint_of", shot.viewpoint_of, EntityKind.CHARACTER)
+    if (shot.viewpoint is None) != (shot.viewpoint_of is None):
+        yield "viewpoint_of", "goes with viewpoint: say both what kind of view it is and whose, or neither"
     for prop in shot.props:
         yield from _unknown(plan, "props.id", prop.id, EntityKind.PROP)
     for field, ids in (("cast.id", [each.id for each in shot.cast]), ("props.id", [each.id for each in shot.props])):

@@ -36,6 +36,7 @@ class Framing(StrEnum):
     EXTREME_WIDE = "extreme_wide"
     WIDE = "wide"
     MEDIUM = "medium"
+    MEDIUM_CLOSE = "medium_close"
     CLOSE = "close"
     EXTREME_CLOSE = "extreme_close"
 
@@ -102,3 +103,93 @@ class KeepKind(StrEnum):
     ENVIRONMENT = "environment"
     PROP = "prop"
     CHARACTER = "character"
+
+
+class Being(StrEnum):
+    PERSON = "person"
+    ANIMAL = "animal"
+    CREATURE = "creature"
+
+
+class Figure(StrEnum):
+    FEMALE = "female"
+    MALE = "male"
+
+
+class Build(StrEnum):
+    SLIGHT = "slight"
+    AVERAGE = "average"
+    HEAVY = "heavy"
+
+
+class Hairstyle(StrEnum):
+    BALD = "bald"
+    SHORT = "short"
+    BOB = "bob"
+    LONG = "long"
+    TIED = "tied"
+    CURLY = "curly"
+
+
+class PlaceKind(StrEnum):
+    ROOM = "room"
+    OFFICE = "office"
+    CORRIDOR = "corridor"
+    STAIRS = "stairs"
+    SHOP = "shop"
+    HALL = "hall"
+    VEHICLE = "vehicle"
+    STREET = "street"
+    YARD = "yard"
+    ROOFTOP = "rooftop"
+    WATERSIDE = "waterside"
+    FIELD = "field"
+    FOREST = "forest"
+
+
+class Compass(StrEnum):
+    """The sides of a set. They need only agree with each other, not with a map."""
+
+    NORTH = "north"
+    EAST = "east"
+    SOUTH = "south"
+    WEST = "west"
+
+
+class Posture(StrEnum):
+    STANDING = "standing"
+    SITTING = "sitting"
+    LYING = "lying"
+    KNEELING = "kneeling"
+
+
+class BodyPart(StrEnum):
+    HAND = "hand"
+    SHOULDER = "shoulder"
+
+
+class Viewpoint(StrEnum):
+    OVER_SHOULDER = "over_shoulder"
+    POINT_OF_VIEW = "point_of_view"
+
+
+class CardKind(StrEnum):
+    TITLE = "title"
+    BLACK = "black"
+
+
+class CameraMove(StrEnum):
+    STATIC = "static"
+    PAN_LEFT = "pan_left"
+    PAN_RIGHT = "pan_right"
+    TILT_UP = "tilt_up"
+    TILT_DOWN = "tilt_down"
+    DOLLY_IN = "dolly_in"
+    DOLLY_OUT = "dolly_out"
+    TRACK_LEFT = "track_left"
+    TRACK_RIGHT = "track_right"
+    CRANE_UP = "crane_up"
+    CRANE_DOWN = "crane_down"
+    ZOOM_IN = "zoom_in"
+    ZOOM_OUT = "zoom_out"
+    HANDHELD = "handheld"

@@ -18,6 +18,7 @@ ZOOM = {
     Framing.EXTREME_WIDE: 1,
     Framing.WIDE: 1.15,
     Framing.MEDIUM: 1.6,
+    Framing.MEDIUM_CLOSE: 1.85,
     Framing.CLOSE: 2.1,
     Framing.EXTREME_CLOSE: 2.9,
 }

@@ -36,6 +36,7 @@ _SHOTS = {
     Framing.EXTREME_WIDE: _Shot(0.058, 2.3, 0, 0.8),
     Framing.WIDE: _Shot(0.088, 2.0, 0.1, 0.64),
     Framing.MEDIUM: _Shot(0.26, 1.65, 0.28, 0.42),
+    Framing.MEDIUM_CLOSE: _Shot(0.39, 1.4, 0.37, 0.34),
     Framing.CLOSE: _Shot(0.55, 1.2, 0.45, 0.28),
     Framing.EXTREME_CLOSE: _Shot(1.2, 0.98, 0.42, 0.16),
 }

@@ -5,7 +5,7 @@ from roadflow.providers.layout import Figure, StillLayout
 from roadflow.providers.sketch.bodies import ink_hand
 from roadflow.providers.sketch.frame import Frame
 
-_CLOSENESS = {Framing.MEDIUM: 0.66, Framing.CLOSE: 1, Framing.EXTREME_CLOSE: 1.3}
+_CLOSENESS = {Framing.MEDIUM: 0.66, Framing.MEDIUM_CLOSE: 0.8, Framing.CLOSE: 1, Framing.EXTREME_CLOSE: 1.3}
 _TABLE_EDGE = 0.56
 
 

@@ -20,6 +20,7 @@ _PROP_SIZE = {
     Framing.EXTREME_WIDE: 0.08,
     Framing.WIDE: 0.14,
     Framing.MEDIUM: 0.27,
+    Framing.MEDIUM_CLOSE: 0.3,
     Framing.CLOSE: 0.3,
     Framing.EXTREME_CLOSE: 0.3,
 }

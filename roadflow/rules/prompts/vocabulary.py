@@ -1,7 +1,7 @@
 """What a pack can say of a plan. A field or a value that its vocabulary does not list is one that it cannot say."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
 from functools import cache
 from typing import Any
@@ -11,7 +11,7 @@ from roadflow.plan.model import Plan, PlanPart, SceneEntry, Shot
 NEVER_SENT: Mapping[type[PlanPart], tuple[str, ...]] = {
     Plan: ("format",),
     SceneEntry: ("scene", "heading", "story_day"),
-    Shot: ("uid", "scene", "shot", "lines", "dialogue", "objections"),
+    Shot: ("uid", "scene", "shot", "lines", "dialogue", "objections", "camera_move", "duration_s", "sound", "vfx"),
 }
 """The fields that no pack puts into a picture request, so that none has to be able to say them."""
 
@@ -21,6 +21,8 @@ class Vocabulary:
     fields: Mapping[type[PlanPart], tuple[str, ...]]
     values: Mapping[type[StrEnum], tuple[str, ...]]
     """The order of both reaches requests."""
+    sketch_only: Mapping[type[PlanPart], tuple[str, ...]] = field(default_factory=dict)
+    """Fields that only restate a description for the sketch renderer, so that this pack passes them over."""
 
     def said(self, part: PlanPart) -> dict[str, Any]:
         """The part as JSON, without what the pack cannot say. Unlike `model_dump`, it does not grow with the plan."""
@@ -32,7 +34,7 @@ class Vocabulary:
         known = self.fields.get(type(part), ())
         for name, default in _sendable(type(part)):
             value = getattr(part, name)
-            if value == default:
+            if value == default or name in self.sketch_only.get(type(part), ()):
                 continue
             if name not in known or not self._knows(value):
                 yield f"{prefix}{name}", value
