@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
+from string import ascii_uppercase
 
 from roadflow.core.errors import InputError
 from roadflow.plan.vocabulary import EntityKind
@@ -13,6 +14,7 @@ ENTITY_ID = re.compile(r"[COPL][0-9]{2,}")
 PLATE_ID = re.compile(r"(L[0-9]{2,})B[0-9]{2,}")
 LOOK_ID = re.compile(r"(C[0-9]{2,})(O[0-9]{2,})?(?::(.+))?", re.DOTALL)
 SCENE_KEY = re.compile(r"[^\W_]+(?:[-.][^\W_]+)*")
+SHOT_NUMBER = re.compile(r"([0-9]{1,9})([A-Za-z]{0,3})")
 _EPISODE_ID = re.compile(r"[^\W_][\w-]{0,63}")
 _DEVICE_NAME = re.compile(r"CON|PRN|AUX|NUL|COM[0-9]|LPT[0-9]", re.IGNORECASE)
 
@@ -25,7 +27,7 @@ _MENTION = re.compile(
 # Looser than a mention, so that a mistyped id or a shot label is caught too.
 _RAW_ID = re.compile(
     r"(?<![A-Za-z0-9])"
-    r"(?:[COPL][0-9]{2,}(?:[COPLB][0-9]+)*[a-z]{0,2}(?![A-Za-z0-9])|S[A-Za-z0-9.-]{1,16}_Shot[0-9]+)"
+    r"(?:[COPL][0-9]{2,}(?:[COPLB][0-9]+)*[a-z]{0,2}(?![A-Za-z0-9])|S[A-Za-z0-9.-]{1,16}_Shot[0-9]+[A-Z]{0,3})"
 )
 _STATE_SUFFIX = re.compile(r":[^\W\d_]")
 
@@ -89,7 +91,19 @@ def split_look(look: str) -> tuple[str, str | None, str | None]:
     return match[1], match[2], match[3]
 
 
-def shot_label(scene: str, shot: int) -> str:
+def shot_number(text: str) -> int | str:
+    """`02` is shot 2, and `2a` is 2A: one that was inserted after it."""
+    if (match := SHOT_NUMBER.fullmatch(text.strip())) is None:
+        raise ValueError("should be a shot number such as 2 or 2A")
+    return f"{int(match[1])}{match[2].upper()}" if match[2] else int(match[1])
+
+
+def shot_stem(number: int | str) -> int:
+    """The number without its letters."""
+    return int(str(number).rstrip(ascii_uppercase))
+
+
+def shot_label(scene: str, shot: int | str) -> str:
     return f"S{scene}_Shot{shot}"
 
 

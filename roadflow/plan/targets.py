@@ -7,12 +7,22 @@ from dataclasses import dataclass
 from difflib import get_close_matches
 
 from roadflow.core.errors import InputError
-from roadflow.plan.ids import ENTITY_ID, LOOK_ID, PLATE_ID, SCENE_KEY, checked_episode_id, shot_label, still_key
+from roadflow.plan.ids import (
+    ENTITY_ID,
+    LOOK_ID,
+    PLATE_ID,
+    SCENE_KEY,
+    SHOT_NUMBER,
+    checked_episode_id,
+    shot_label,
+    shot_number,
+    still_key,
+)
 from roadflow.plan.model import Plan, Shot
 from roadflow.plan.scene_keys import spelt_as_key
 
 _SCENES = re.compile(
-    rf"S(?P<first>{SCENE_KEY.pattern})(?:\.\.S?(?P<last>{SCENE_KEY.pattern})|_Shot(?P<shot>[0-9]{{1,9}}))?"
+    rf"S(?P<first>{SCENE_KEY.pattern})(?:\.\.S?(?P<last>{SCENE_KEY.pattern})|_Shot(?P<shot>{SHOT_NUMBER.pattern}))?"
 )
 
 
@@ -22,7 +32,7 @@ class Target:
     episode: str
     first_scene: str | None = None
     last_scene: str | None = None
-    shot: int | None = None
+    shot: int | str | None = None
     subject: str | None = None
     """A look, prop or plate: `ep01.C01O02`."""
 
@@ -37,7 +47,7 @@ class Target:
             return cls(text, episode, subject=rest)
         if (match := _SCENES.fullmatch(rest)) is None:
             raise InputError(f"{text!r} is not a target", fix="write ep01, ep01.S8, ep01.S8..S12 or ep01.S8_Shot4")
-        shot = None if match["shot"] is None else int(match["shot"])
+        shot = None if match["shot"] is None else shot_number(match["shot"])
         return cls(text, episode, match["first"], match["last"] or match["first"], shot)
 
     def scenes(self, in_story_order: Sequence[str]) -> list[str]:
@@ -86,7 +96,7 @@ class Target:
         return in_story_order.index(key)
 
 
-def _label(scene: str, shot: int, plan: Plan) -> str:
+def _label(scene: str, shot: int | str, plan: Plan) -> str:
     return shot_label(_key(scene, plan.shots_by_scene), shot)
 
 

@@ -131,9 +131,9 @@ class Board:
         labels = {self._label(number): self._label(place) for place, number in enumerate(self.order, 1)}
         shots = []
         for place, shot in enumerate(self.plan.shots, 1):
-            old = self.old.get(shot.shot)
+            old = self.old.get(int(shot.shot))
             previous = shot.previous and shot.previous.model_copy(update={"shot": labels[shot.previous.shot]})
-            raised = (*shot.objections, *objections.get(shot.shot, ()))
+            raised = (*shot.objections, *objections.get(int(shot.shot), ()))
             changes = {"shot": place, "uid": old.uid if old else None, "previous": previous, "objections": raised}
             shots.append(shot.model_copy(update=changes))
         return tuple(shots)

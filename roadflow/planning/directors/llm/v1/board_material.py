@@ -43,15 +43,16 @@ def shots_material(
     board: Board, status: str, wanted: Collection[int], findings: Mapping[int, Sequence[Objection]] | None = None
 ) -> View:
     """The whole scene as it stands, with `status` on the shots that the step is about."""
-    numbers = {shot.label: shot.shot for shot in board.plan.shots}
+    numbers = {shot.label: int(shot.shot) for shot in board.plan.shots}
     shots = []
     for shot in board.plan.shots:
-        view = _shot(board, shot, shot.shot, numbers) | {"status": status if shot.shot in wanted else "kept"}
-        if shot.shot in board.beats:
-            view |= {"beat": board.beats[shot.shot].beat, "attached": _attached(board, shot)}
-        if shot.shot in board.beats and shot.shot not in board.texts:
+        number = numbers[shot.label]
+        view = _shot(board, shot, number, numbers) | {"status": status if number in wanted else "kept"}
+        if number in board.beats:
+            view |= {"beat": board.beats[number].beat, "attached": _attached(board, shot)}
+        if number in board.beats and number not in board.texts:
             del view["prompt"]
-        raised = [_finding(each) for each in (findings or {}).get(shot.shot, ())]
+        raised = [_finding(each) for each in (findings or {}).get(number, ())]
         shots.append(view | given({"findings": raised}))
     return _shared(board) | _fixed(board) | {"shots": shots}
 

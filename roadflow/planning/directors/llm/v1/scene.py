@@ -84,7 +84,7 @@ def _review(
 def _failed_gates(session: Session[DirectorStep], board: Board) -> Findings:
     plan, cap = board.plan, board.brief.max_references
     failed = {
-        shot.shot: [Objection(kind=GATE, problem=each.problem, fix=each.fix) for each in findings]
+        int(shot.shot): [Objection(kind=GATE, problem=each.problem, fix=each.fix) for each in findings]
         for shot in plan.shots
         if shot.shot in board.beats and (findings := plan_findings(plan, shot, session.pack, cap))
     }
