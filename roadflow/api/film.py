@@ -5,6 +5,7 @@ from typing import Self
 
 from roadflow.api.base import PathName
 from roadflow.api.canary import CanaryOperations
+from roadflow.api.comments import CommentOperations
 from roadflow.api.exports import ExportOperations
 from roadflow.api.locations import LocationOperations
 from roadflow.api.plans import PlanOperations
@@ -22,6 +23,7 @@ class Film(
     RenderOperations,
     StateOperations,
     TakeOperations,
+    CommentOperations,
     ExportOperations,
     LocationOperations,
     CanaryOperations,

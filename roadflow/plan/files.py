@@ -2,15 +2,19 @@
 
 import json
 from collections.abc import Sequence
+from dataclasses import dataclass
 from difflib import get_close_matches
+from enum import StrEnum
+from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args
 
 from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 
 from roadflow.core.decoding import decode_text
 from roadflow.core.errors import InputError
+from roadflow.plan.choices import read_choice
 from roadflow.plan.ids import shot_label
 from roadflow.plan.model import Plan, PlanPart
 from roadflow.plan.validation import Problem
@@ -35,8 +39,10 @@ def read_plan(path: Path) -> Plan:
     if not isinstance(document, dict):
         cause = "is empty" if document is None else "is not a plan: it should hold format, style, entities and shots"
         raise InputError(f"{path.name} {cause}", fix="`roadflow plan EP --export FILE` writes one to start from")
+    if document.get("format") == "1":
+        document["format"] = 1
     try:
-        return Plan.model_validate(_without_blanks(document))
+        return Plan.model_validate(_as_meant(Plan, _without_blanks(document)))
     except ValidationError as error:
         raise refusal(path.name, [_problem(document, item) for item in error.errors()]) from error
 
@@ -103,6 +109,39 @@ def _without_blanks(value: Any, blanks: tuple[object, ...] = (None,), depth: int
     return value
 
 
+@dataclass(frozen=True)
+class _Unreadable:
+    cause: str
+
+
+def _as_meant(kind: type | None, value: Any) -> Any:
+    """The value with its choices as the model spells them. One that cannot be read carries its cause to the error."""
+    if kind is None:
+        return value
+    if isinstance(value, list):
+        return [item if isinstance(item, list) else _as_meant(kind, item) for item in value]
+    if isinstance(value, dict) and issubclass(kind, PlanPart):
+        kinds = _kinds(kind)
+        return {name: _as_meant(kinds.get(name), item) for name, item in value.items()}
+    if isinstance(value, str) and issubclass(kind, StrEnum):
+        try:
+            return read_choice(kind, value)
+        except ValueError as error:
+            return _Unreadable(str(error))
+    return value
+
+
+@cache
+def _kinds(part: type[PlanPart]) -> dict[str, type]:
+    """Of each field that holds choices or parts, alone or in a list."""
+    return {
+        name: kind
+        for name, field in part.model_fields.items()
+        for kind in (field.annotation, *get_args(field.annotation))
+        if isinstance(kind, type) and issubclass(kind, PlanPart | StrEnum)
+    }
+
+
 def _shot_name(shot: dict[str, Any]) -> str | None:
     return shot_label(shot["scene"], shot["shot"]) if None not in (shot.get("scene"), shot.get("shot")) else None
 
@@ -124,6 +163,8 @@ def _part(section: str, index: int, item: object) -> str:
 
 
 def _cause(error: ErrorDetails) -> str:
+    if isinstance(error["input"], _Unreadable) and error["type"] == "enum":
+        return error["input"].cause
     if error["type"] == "extra_forbidden":
         nearest = get_close_matches(str(error["loc"][-1]).lower(), _FIELDS, 1)
         is_typo = nearest and nearest[0] != error["loc"][-1]

@@ -10,8 +10,8 @@ from dataclasses import dataclass, field
 import yaml
 
 _NOTHING = ("", "~", "null")
-# These two may be numbers, and the model would not make a number out of text for them.
-_NUMBER_FIELDS = ("format", "story_day")
+# It may be a number or words, so the model would not make a number out of text for it.
+_NUMBER_FIELD = "story_day"
 _DECIMAL = re.compile(r"0|-?[1-9][0-9]{0,8}")
 _STANDARD_TAG = re.compile(r"!|tag:yaml\.org,2002:(str|int|float|bool|null|seq|map)")
 _DEEPEST = 32
@@ -90,7 +90,7 @@ def _scalar(event: yaml.ScalarEvent, name: str) -> object:
         return event.value
     if event.value in _NOTHING:
         return None
-    return int(event.value) if name in _NUMBER_FIELDS and _DECIMAL.fullmatch(event.value) else event.value
+    return int(event.value) if name == _NUMBER_FIELD and _DECIMAL.fullmatch(event.value) else event.value
 
 
 def load_yaml(text: str) -> object:
@@ -100,13 +100,23 @@ def load_yaml(text: str) -> object:
         starts = (event for event in reader.events if isinstance(event, yaml.DocumentStartEvent))
         documents = [document for _ in starts if (document := reader.value(next(reader.events))) is not None]
     except yaml.MarkedYAMLError as error:
-        place = f"line {error.problem_mark.line + 1}: " if error.problem_mark else ""
-        raise ValueError(f"{place}{error.problem}; text with ': ' or a quote mark in it needs quotes") from error
+        raise ValueError(_advice(error, text.splitlines())) from error
     except yaml.YAMLError as error:
         raise ValueError(" ".join(str(error).split())) from error
     if len(documents) > 1:
         raise ValueError("it holds several documents, and a plan is one")
     return documents[0] if documents else None
+
+
+def _advice(error: yaml.MarkedYAMLError, lines: list[str]) -> str:
+    if fence := next((number for number, line in enumerate(lines, 1) if line.startswith("```")), None):
+        return f"line {fence}: a code fence is no part of YAML; delete the lines of ``` and any text outside them"
+    if error.problem_mark is None:
+        return str(error.problem)
+    number = error.problem_mark.line + 1
+    if re.match(r"[ -]*\t", "".join(lines[number - 1 : number])):
+        return f"line {number}: it is indented with a tab; YAML takes only spaces there"
+    return f"line {number}: {error.problem}; text with ': ' or a quote mark in it needs quotes"
 
 
 class _Dumper(yaml.SafeDumper):

@@ -4,6 +4,7 @@ from sqlalchemy import URL, select
 
 from roadflow.store.answers import Answers
 from roadflow.store.calls import Calls
+from roadflow.store.comments import Comments
 from roadflow.store.database import Database, Now
 from roadflow.store.episodes import Episodes
 from roadflow.store.facts import Facts
@@ -20,6 +21,7 @@ class Ledger:
         self.episodes = Episodes(self.database)
         self.answers = Answers(self.database)
         self.takes = Takes(self.database)
+        self.comments = Comments(self.database)
         self.calls = Calls(self.database)
         self.leases = Leases(self.database)
         self.shown = Shown(self.database)

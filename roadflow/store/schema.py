@@ -74,6 +74,22 @@ takes = Table(
     Column("created_at", Double, nullable=False),
 )
 
+comments = Table(
+    "roadflow_comments",
+    metadata,
+    Column("id", Integer, primary_key=True, autoincrement=False),
+    Column("episode", Text, nullable=False),
+    Column("uid", Text, nullable=False),
+    Column("text", Text, nullable=False),
+    Column("author", Text),
+    Column("take", Integer),
+    Column("pin_x", Double),
+    Column("pin_y", Double),
+    Column("origin", Text),
+    Column("created_at", Double, nullable=False),
+    Column("resolved_at", Double),
+)
+
 failures = Table(
     "roadflow_failures",
     metadata,

@@ -119,7 +119,7 @@ def test_a_broken_file_is_refused_with_its_cause(desk, name, text, said):
     ("fields", "said"),
     [
         ({"framming": "wide"}, r"S8_Shot4, framming: is an unknown field \(did you mean framing"),
-        ({"framing": "huge"}, "S8_Shot4, framing: should be .*'close'.*not 'huge'"),
+        ({"framing": "huge"}, "S8_Shot4, framing: should be .*close.*not 'huge'"),
         ({"prompt": "cut short \ud83d"}, "S8_Shot4, prompt: should hold whole characters"),
         ({"prompt": None}, "S8_Shot4, prompt: is missing"),
         ({"cast": [{"id": "C01", "presence": "gone"}]}, "S8_Shot4, cast.presence"),

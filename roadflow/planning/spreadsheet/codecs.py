@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import Any
 
+from roadflow.plan.choices import read_choice
 from roadflow.planning.spreadsheet.directory import Directory
-from roadflow.planning.spreadsheet.notation import CellError, folded, narrow, quoted, unquoted
+from roadflow.planning.spreadsheet.notation import CellError, narrow, quoted, unquoted
 
 _YES = frozenset({"yes", "y", "true", "1", "예", "네", "참", "wahr", "vrai"})
 _NO = frozenset({"no", "n", "false", "0", "아니오", "아니요", "거짓", "falsch", "faux"})
@@ -28,13 +29,14 @@ class Codec:
 
 class Choice(Codec):
     def __init__(self, enum: type[StrEnum]) -> None:
+        self._enum = enum
         self.choices = tuple(member.value for member in enum)
 
     def read(self, written: str, directory: Directory) -> str:
-        for choice in self.choices:
-            if folded(choice) == folded(written):
-                return choice
-        raise CellError(f"should be one of {', '.join(self.choices)}, not {written!r}")
+        try:
+            return read_choice(self._enum, written).value
+        except ValueError as error:
+            raise CellError(str(error)) from error
 
 
 class YesNo(Codec):

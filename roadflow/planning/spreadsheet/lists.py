@@ -5,18 +5,11 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
+from roadflow.plan.choices import folded
 from roadflow.plan.model import PlanPart
 from roadflow.planning.spreadsheet.codecs import Choice, Codec
 from roadflow.planning.spreadsheet.directory import Directory
-from roadflow.planning.spreadsheet.notation import (
-    CellError,
-    folded,
-    lines_of,
-    quoted,
-    split_record,
-    split_speech,
-    unquoted,
-)
+from roadflow.planning.spreadsheet.notation import CellError, lines_of, quoted, split_record, split_speech, unquoted
 
 _LOOK = re.compile(r"(C[0-9]{2,})(O[0-9]{2,})?(?::([^()]+?))?(?:\s*\((.*)\))?", re.IGNORECASE)
 _ID_LIST = re.compile(r"(?:[COPL][0-9]{2,}(?:[OB][0-9]{2,})?[\s,;]*)+", re.IGNORECASE)

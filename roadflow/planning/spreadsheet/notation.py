@@ -70,11 +70,6 @@ def split_speech(line: str) -> tuple[str, str] | None:
     return (unquoted(speech[1]), unquoted(speech[2])) if speech else None
 
 
-def folded(heading: str) -> str:
-    """Without what people vary: letter case, spaces and punctuation."""
-    return re.sub(r"[\W_]+", "", narrow(heading).casefold())
-
-
 def narrow(written: str) -> str:
     """Korean and Japanese keyboards also type full-width letters and digits."""
     return unicodedata.normalize("NFKC", written)

@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import Any
 
 from roadflow.plan import model, vocabulary
+from roadflow.plan.choices import folded
 from roadflow.planning.spreadsheet.codecs import (
     BareId,
     Choice,
@@ -19,7 +20,7 @@ from roadflow.planning.spreadsheet.codecs import (
 )
 from roadflow.planning.spreadsheet.directory import Directory
 from roadflow.planning.spreadsheet.lists import Cast, Choices, Dialogue, Lines, Records
-from roadflow.planning.spreadsheet.notation import folded, storable
+from roadflow.planning.spreadsheet.notation import storable
 
 Fields = dict[str, Any]
 """A row's values by column key, as in a plan's JSON."""

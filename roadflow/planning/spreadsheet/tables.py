@@ -9,11 +9,12 @@ from typing import TypeVar
 from pydantic import ValidationError
 
 from roadflow.core.errors import InputError
+from roadflow.plan.choices import folded
 from roadflow.plan.model import PlanPart
 from roadflow.plan.validation import Problem
 from roadflow.planning.spreadsheet.directory import Directory
 from roadflow.planning.spreadsheet.grids import Cell, Grid, tidy
-from roadflow.planning.spreadsheet.notation import LONGEST_CELL, CellError, folded, restored
+from roadflow.planning.spreadsheet.notation import LONGEST_CELL, CellError, restored
 from roadflow.planning.spreadsheet.sheets import SHEETS, Column, Fields, Sheet, nested
 
 Part = TypeVar("Part", bound=PlanPart)

@@ -1,0 +1,91 @@
+"""Comments on stills. They are no part of the plan, so they outlast imports, new drafts and undo."""
+
+import getpass
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from pydantic import ValidationError
+
+from roadflow.api.base import FilmFolder, PathName
+from roadflow.api.effects import changing
+from roadflow.core.errors import InputError
+from roadflow.plan.targets import Target
+from roadflow.planning.comment_files import WrittenComment, first_cause, read_comment_file
+from roadflow.stills.comments import Comment, episode_comments, shown_comments
+from roadflow.stills.snapshot import one_picture
+
+__all__ = ["Comment", "CommentOperations", "CommentsImported"]
+
+_LARGEST_ID = 2**31 - 1
+
+
+@dataclass(frozen=True)
+class CommentsImported:
+    episode: str
+    added: list[Comment]
+    """One whose `still` is `None` is about a shot that has left the plan. It is kept, and returns with the shot."""
+    known: int
+    """How many had been imported before."""
+
+
+class CommentOperations(FilmFolder):
+    def comment(
+        self,
+        still: str,
+        text: str,
+        *,
+        author: str | None = None,
+        take: int | None = None,
+        pin: tuple[float, float] | None = None,
+    ) -> Comment:
+        """Unless told, it is by this computer's user and about the take that the board shows."""
+        project = self._project()
+        snapshot, resolved = one_picture(project, still)
+        if (shot := resolved.spec.shot) is None:
+            raise InputError(f"{still} is a sheet or plate", fix="comment on a still that shows it")
+        if take is not None and take not in (each.number for each in resolved.takes):
+            raise InputError(f"{resolved.name} has no take {take}", fix=f"`roadflow takes {resolved.name}` lists them")
+        about = take or (resolved.shown.number if resolved.shown else None)
+        fields = {"uid": shot.uid, "text": text, "author": author or _user(), "take": about, "pin": pin}
+        try:
+            written = WrittenComment.model_validate(fields)
+        except ValidationError as error:
+            raise InputError(f"the comment is refused: {first_cause(error)}", fix="correct it") from error
+        with changing(project, snapshot.episode):
+            stored = project.ledger.comments.add([written.to_store(snapshot.episode, from_file=False)])
+        return shown_comments(stored, snapshot.revision)[0]
+
+    def comments(self, target: str) -> list[Comment]:
+        """Open and resolved, in story order. Those of a whole episode end with any whose shot has left the plan."""
+        project, wanted = self._project(), Target.parse(target)
+        revision = project.revision(wanted.episode)
+        uids = {shot.uid for shot in wanted.shots(revision.plan)}
+        return [each for each in episode_comments(project, revision) if wanted.first_scene is None or each.uid in uids]
+
+    def resolve_comment(self, id: int, *, undo: bool = False) -> Comment:
+        """`undo` opens it again."""
+        project = self._project()
+        if not 0 < id <= _LARGEST_ID or (stored := project.ledger.comments.get(id)) is None:
+            raise InputError(f"there is no comment {id}", fix="`roadflow comments EP --all` lists them")
+        with changing(project, stored.episode):
+            stored = project.ledger.comments.resolve(id, undo=undo)
+        return shown_comments([stored], project.revision(stored.episode))[0]
+
+    def import_comments(self, file: PathName) -> CommentsImported:
+        """Read the notes that someone saved from the static board. Reading them twice adds nothing."""
+        project, sent = self._project(), read_comment_file(Path(file))
+        revision = project.revision(sent.episode)
+        if sent.comments and {each.uid for each in sent.comments}.isdisjoint(each.uid for each in revision.plan.shots):
+            cause = f"no comment in {Path(file).name} is about a shot that {sent.episode} has"
+            raise InputError(cause, fix="import it into the project whose board it was saved from")
+        with changing(project, sent.episode):
+            added = project.ledger.comments.add(each.to_store(sent.episode, from_file=True) for each in sent.comments)
+        return CommentsImported(sent.episode, shown_comments(added, revision), len(sent.comments) - len(added))
+
+
+def _user() -> str | None:
+    # A container's user may have no name.
+    with suppress(KeyError, OSError):
+        return getpass.getuser()
+    return None

@@ -1,0 +1,60 @@
+"""What a comment may hold, and the small JSON file in which a director sends comments back from the static board."""
+
+from pathlib import Path
+from typing import Annotated, Literal
+
+from pydantic import AwareDatetime, BaseModel, ConfigDict, Field, ValidationError
+
+from roadflow.core.decoding import decode_text
+from roadflow.core.errors import InputError
+from roadflow.core.hashing import digest
+from roadflow.plan.model import FilledText, OptionalText
+from roadflow.store.comments import NewComment
+
+_MOST_BYTES = 10 * 2**20
+_Fraction = Annotated[float, Field(ge=0, le=1)]
+
+
+class WrittenComment(BaseModel):
+    model_config = ConfigDict(frozen=True)
+
+    uid: FilledText
+    still: OptionalText = None
+    """Only for people who read the file, and for messages."""
+    text: Annotated[FilledText, Field(max_length=10_000)]
+    author: OptionalText = None
+    take: Annotated[int, Field(ge=1, le=10**6)] | None = None
+    pin: tuple[_Fraction, _Fraction] | None = None
+    written_at: AwareDatetime | None = None
+
+    def to_store(self, episode: str, *, from_file: bool) -> NewComment:
+        pin_x, pin_y = self.pin or (None, None)
+        created_at = self.written_at.timestamp() if self.written_at else None
+        # The author is left out: a director may type their name only before they save the file a second time.
+        origin = digest([episode, self.uid, self.text, self.take, pin_x, pin_y, created_at]) if from_file else None
+        said = self.model_dump(include={"uid", "text", "author", "take"})
+        return NewComment(episode=episode, pin_x=pin_x, pin_y=pin_y, origin=origin, created_at=created_at, **said)
+
+
+class CommentFile(BaseModel):
+    roadflow_comments: Literal[1]
+    episode: FilledText
+    comments: tuple[WrittenComment, ...]
+
+
+def read_comment_file(path: Path) -> CommentFile:
+    fix = "name the file that the board's Save notes button wrote"
+    try:
+        if path.stat().st_size > _MOST_BYTES:
+            raise InputError(f"{path.name} is over {_MOST_BYTES // 2**20} MB", fix)
+        return CommentFile.model_validate_json(decode_text(path.read_bytes(), path.name))
+    except OSError as error:
+        raise InputError(f"{path} cannot be read: {error.strerror}", fix="check the path") from error
+    except ValidationError as error:
+        raise InputError(f"{path.name} is not a file of comments: {first_cause(error)}", fix) from error
+
+
+def first_cause(error: ValidationError) -> str:
+    first = error.errors()[0]
+    place = " ".join(str(name + 1 if isinstance(name, int) else name) for name in first["loc"])
+    return f"{place}: {first['msg'].removeprefix('Value error, ')}".removeprefix(": ")

@@ -1,0 +1,50 @@
+"""Comments as every view shows them: under the names that their stills have now."""
+
+from dataclasses import dataclass
+from datetime import UTC, datetime
+
+from roadflow.plan.ids import still_key
+from roadflow.plan.revision import PlanRevision
+from roadflow.project import Project
+from roadflow.store.comments import StoredComment
+
+
+@dataclass(frozen=True)
+class Comment:
+    id: int
+    still: str | None
+    """`None` while its shot is out of the plan."""
+    uid: str
+    text: str
+    author: str | None
+    written_at: datetime
+    take: int | None
+    """The take that it was about."""
+    pin: tuple[float, float] | None
+    """A point of the frame, in fractions of its width and height from the top left."""
+    resolved: bool
+
+
+def episode_comments(project: Project, revision: PlanRevision) -> list[Comment]:
+    """In story order, and oldest first within a still. Those whose shot has left the plan come last."""
+    places = {shot.uid: place for place, shot in enumerate(revision.plan.shots)}
+    stored = sorted(project.ledger.comments.of(revision.episode), key=lambda each: places.get(each.uid, len(places)))
+    return shown_comments(stored, revision)
+
+
+def shown_comments(stored: list[StoredComment], revision: PlanRevision) -> list[Comment]:
+    names = {shot.uid: still_key(revision.episode, shot.label) for shot in revision.plan.shots}
+    return [
+        Comment(
+            id=each.id,
+            still=names.get(each.uid),
+            uid=each.uid,
+            text=each.text,
+            author=each.author,
+            written_at=datetime.fromtimestamp(round(each.created_at), UTC),
+            take=each.take,
+            pin=None if each.pin_x is None or each.pin_y is None else (each.pin_x, each.pin_y),
+            resolved=each.resolved_at is not None,
+        )
+        for each in stored
+    ]

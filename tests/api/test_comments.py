@@ -1,0 +1,71 @@
+import json
+
+import pytest
+
+from roadflow import Film, InputError
+from tests.film import BAD_INPUT, FilmFixture, small_plan
+
+
+@pytest.fixture
+def desk(tmp_path):
+    return FilmFixture(tmp_path, plan=small_plan())
+
+
+def test_a_comment_records_its_take_and_can_be_resolved_and_reopened(desk):
+    desk.make("S3_Shot1")
+    added = desk.json("comment", "ep01.S3_Shot1", "더 어둡게 [b]", "--author", "감독", "--yes")
+    assert (added["still"], added["take"], added["author"]) == ("ep01.S3_Shot1", 1, "감독")
+    assert desk.states()["S3_Shot1"] == "current"
+    assert "더 어둡게 [b]" in desk.run("comments", "ep01.S3").output
+    assert desk.json("comments", "ep01.S1") == {"comments": []}
+
+    desk.run("resolve", added["id"])
+    assert desk.json("comments", "ep01") == {"comments": []}
+    assert desk.json("comments", "ep01", "--all") == {"comments": [added | {"resolved": True}]}
+    assert desk.json("resolve", added["id"], "--undo") == added
+    desk.run("resolve", 10**30, code=BAD_INPUT)
+
+
+def test_a_comment_follows_its_shot_and_waits_while_it_is_out_of_the_plan(desk):
+    film = Film.open(desk.root)
+    uid = film.comment("ep01.S3_Shot1", "Closer.", pin=(0.25, 1)).uid
+    whole = desk.plan
+    desk.edit("S3_Shot1", uid=uid, shot=7)
+    assert [(each.still, each.pin) for each in film.comments("ep01")] == [("ep01.S3_Shot7", (0.25, 1))]
+    desk.adopt(whole | {"shots": whole["shots"][:-1]})
+    assert [each.still for each in film.comments("ep01")] == [None]
+    desk.adopt(whole)
+    assert [each.text for each in film.comments("ep01.S3_Shot1")] == ["Closer."]
+
+
+@pytest.mark.parametrize(
+    ("still", "text", "options"),
+    [
+        ("ep01.S3_Shot1", " ", {}),
+        ("ep01.S3_Shot1", "x", {"pin": (2, 0)}),
+        ("ep01.S3_Shot1", "x", {"take": 4}),
+        ("ep01.S3", "x", {}),
+        ("C01", "x", {}),
+    ],
+)
+def test_a_bad_comment_is_refused(desk, still, text, options):
+    film = Film.open(desk.root)
+    with pytest.raises(InputError):
+        film.comment(still, text, **options)
+    assert film.comments("ep01") == []
+
+
+def test_the_file_from_the_board_adds_each_comment_once(desk):
+    uid, file = desk.project.revision("ep01").plan.shots[0].uid, desk.root / "notes.json"
+
+    def send(*comments, code=0):
+        file.write_text(json.dumps({"roadflow_comments": 1, "episode": "ep01", "comments": comments}), "utf-8-sig")
+        return desk.json("comments", "--import", file, code=code)
+
+    first = {"uid": uid, "text": "Wider.", "pin": [0.5, 0.5], "written_at": "2026-03-01T09:00:00Z"}
+    assert [each["written_at"] for each in send(first)["added"]] == ["2026-03-01T09:00:00Z"]
+    desk.run("resolve", 1)
+    again = send(first | {"author": "Jo"}, {"uid": "gone", "text": "Cut it."})
+    assert ([each["still"] for each in again["added"]], again["known"]) == ([None], 1)
+    assert "comments 1 text" in send({"uid": uid}, code=BAD_INPUT)["error"]["cause"]
+    assert "no comment" in send({"uid": "other", "text": "?"}, code=BAD_INPUT)["error"]["cause"]
