@@ -11,6 +11,7 @@ from sqlalchemy import URL
 from roadflow.core.errors import InputError
 from roadflow.core.files import write_text
 from roadflow.core.findings import Finding
+from roadflow.core.quiet import quiet_libraries
 from roadflow.core.settings import SETTINGS_FILE, Keys, Settings, load_settings
 from roadflow.plan.revision import PlanRevision
 from roadflow.providers.choice import image_model
@@ -31,6 +32,7 @@ _NOT_FOR_GIT = f".env\n{STATE_FOLDER}/\nout/\n"
 
 class Project:
     def __init__(self, root: Path, settings: Settings, keys: Keys) -> None:
+        quiet_libraries()
         self.root = root
         self.settings = settings
         self.keys = keys

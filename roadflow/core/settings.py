@@ -49,7 +49,9 @@ class TextSettings(_Section):
     ] = "draft"
     base_url: HttpUrl | None = None
     concurrency: Count = 4
-    timeout_s: Seconds = 600
+    timeout_s: Seconds = 1200
+    thinking_tokens: Annotated[int, Field(ge=0)] = 12_000
+    response_format: Literal["json_schema", "json_object", "text"] = "json_schema"
 
 
 class ImageSettings(_Section):
@@ -65,6 +67,7 @@ class ImageSettings(_Section):
     ] = "16:9"
     size: str | None = None
     quality: str | None = None
+    max_request_mb: Annotated[float, Field(ge=0.1, allow_inf_nan=False)] | None = None
 
 
 class PromptSettings(_Section):

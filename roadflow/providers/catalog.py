@@ -41,16 +41,24 @@ class _Facts(BaseModel):
 
 class TextFacts(_Facts):
     cached_input_usd: Price | None = None
+    cache_write_factor: Annotated[Price, Field(ge=1)] = 1
+    """Input that the provider writes to its cache costs this many times the price."""
     long_prompt_tokens: Positive | None = None
     """A prompt longer than this moves the whole call to the `long_` prices."""
     long_input_usd: Price | None = None
     long_output_usd: Price | None = None
     long_cached_input_usd: Price | None = None
     context_tokens: Positive | None = None
+    min_output_tokens: Count = 0
     max_output_tokens: Positive | None = None
 
-    def cost_usd(self, input_tokens: int, output_tokens: int, cached_tokens: int = 0) -> float | None:
-        """`input_tokens` includes the cached ones, and `output_tokens` includes thinking."""
+    def cost_usd(
+        self, input_tokens: int, output_tokens: int, cached_tokens: int = 0, written_tokens: int | None = None
+    ) -> float | None:
+        """`input_tokens` includes those read from the cache and written to it, and `output_tokens` includes thinking.
+
+        Until a reply says how many were written, all are taken to be.
+        """
         if self.long_prompt_tokens is not None and input_tokens > self.long_prompt_tokens:
             fresh, cached, output = self.long_input_usd, self.long_cached_input_usd, self.long_output_usd
         else:
@@ -58,7 +66,10 @@ class TextFacts(_Facts):
         if fresh is None or output is None:
             return None
         cached_tokens = min(cached_tokens, input_tokens) if cached is not None else 0
-        return _total((input_tokens - cached_tokens, fresh), (cached_tokens, cached), (output_tokens, output))
+        fresh_tokens = input_tokens - cached_tokens
+        written = min(fresh_tokens, fresh_tokens if written_tokens is None else written_tokens)
+        surcharge = (written, fresh * (self.cache_write_factor - 1))
+        return _total((fresh_tokens, fresh), surcharge, (cached_tokens, cached), (output_tokens, output))
 
 
 class ImageFacts(_Facts):
@@ -77,6 +88,8 @@ class ImageFacts(_Facts):
     """Google: the tokens of one picture, by size."""
     quality_grids: Mapping[str, Positive] = Field(default_factory=dict)
     """OpenAI: the cells along a picture's long edge, by quality. Its tokens follow from them."""
+    quality_factors: Mapping[str, Price] = Field(default_factory=dict)
+    """OpenAI: how many times those tokens a quality takes, where it is not once."""
     reference_tokens: Count | None = None
     max_reference_tokens: Count | None = None
     thinking_tokens: Count = 0

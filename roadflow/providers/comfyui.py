@@ -86,7 +86,7 @@ class ComfyModel:
     def fit(self, pictures: Sequence[bytes]) -> list[bytes]:
         from roadflow.providers.pixels import fitted
 
-        return fitted(pictures, _MAX_FILE_BYTES)
+        return fitted(pictures, _MAX_FILE_BYTES, max_request_mb=self.settings.max_request_mb)
 
     def prepare(self, request: ImageRequest, pictures: Sequence[bytes], attempt: int) -> ImageCall:
         from roadflow.providers.comfyui_call import ComfyCall

@@ -1,9 +1,9 @@
 """One job on a ComfyUI server: upload the references, queue the workflow, wait, and fetch the picture."""
 
 import contextlib
+import re
 import time
 from collections.abc import Mapping, Sequence
-from functools import lru_cache
 from typing import Any
 
 import httpx2
@@ -15,10 +15,12 @@ from roadflow.providers.failures import error_fields, quoted, records, status_fa
 from roadflow.providers.images import Drawing, ImageRequest
 from roadflow.providers.outcomes import FREE, Bill, BusyError, CallError, HaltError
 from roadflow.providers.pixels import drawing
+from roadflow.providers.wire import Wire
 from roadflow.providers.workflow import Graph
 
 _LONGEST_PAUSE_S = 0.5
 _LOOKUP_TRIES = 3
+_LOCAL = re.compile(r"https?://(127\.0\.0\.1|localhost|\[::1\])(:|/|$)")
 _SEE_LOG = "look in ComfyUI's log, and render again"
 
 
@@ -26,6 +28,8 @@ class ComfyCall:
     def __init__(self, model: ComfyModel, request: ImageRequest, pictures: Sequence[bytes], attempt: int) -> None:
         self._model = model
         self._request = request
+        # A proxy from the environment cannot reach this machine's own server.
+        self._wire = Wire(model.settings.timeout_s, trust_env=not _LOCAL.match(model.url))
         width, height = model.size(request)
         # 48 bits stay exact in JavaScript, should someone open the job in ComfyUI's editor.
         seed = int(digest([request.digest, attempt])[:12], 16)
@@ -96,7 +100,7 @@ class ComfyCall:
             if now_running != running:
                 running, deadline = now_running, time.monotonic() + timeout_s
             if time.monotonic() > deadline:
-                with contextlib.suppress(httpx2.HTTPError, CallError):
+                with contextlib.suppress(httpx2.HTTPError, TimeoutError, CallError):
                     self._ask("POST", "/queue", json={"delete": [id]})
                 raise CallError(f"ComfyUI timed out after {timeout_s:g} s", "raise image.timeout_s, and render again")
             time.sleep(pause_s)
@@ -124,7 +128,7 @@ class ComfyCall:
 
     def _ask(self, method: str, path: str, **arguments: Any) -> httpx2.Response:
         model = self._model
-        reply = _client(model.url, model.settings.timeout_s).request(method, path, **arguments)
+        reply = self._wire.run(lambda http: http.request(method, model.url.rstrip("/") + path, **arguments))
         if reply.status_code == 400 and path == "/prompt":
             raise HaltError(
                 f"ComfyUI rejected the workflow: {quoted(_complaints(reply), model.keys)}",
@@ -135,7 +139,7 @@ class ComfyCall:
         return reply
 
     def _trouble(self, error: Exception) -> CallError:
-        failure = transport_failure("ComfyUI", error, self._model.keys)
+        failure = transport_failure("ComfyUI", error, self._model.keys, sent=self._wire.sent)
         if isinstance(failure, BusyError):
             return BusyError(failure.cause, "start ComfyUI, or set image.base_url to its address")
         return failure if isinstance(failure, HaltError) else CallError(failure.cause, _SEE_LOG, bill=None)
@@ -151,11 +155,3 @@ def _complaints(reply: httpx2.Response) -> str:
             for each in node["errors"]
         ]
     return "; ".join(line.strip() for line in lines)
-
-
-@lru_cache(maxsize=4)
-def _client(url: str, timeout_s: float) -> httpx2.Client:
-    # A proxy from the environment cannot reach this machine's own server.
-    is_local = httpx2.URL(url).host in ("127.0.0.1", "localhost", "::1")
-    timeout = httpx2.Timeout(timeout_s, connect=min(10, timeout_s))
-    return httpx2.Client(base_url=url, timeout=timeout, trust_env=not is_local)

@@ -58,7 +58,7 @@ class GeminiModel(HostedModel):
     def fit(self, pictures: Sequence[bytes]) -> list[bytes]:
         from roadflow.providers.pixels import fitted
 
-        return fitted(pictures, _MAX_FILE_BYTES, _MAX_TOTAL_BYTES)
+        return fitted(pictures, _MAX_FILE_BYTES, _MAX_TOTAL_BYTES, self.settings.max_request_mb)
 
     def prepare(self, request: ImageRequest, pictures: Sequence[bytes], attempt: int) -> ImageCall:
         from roadflow.providers.gemini_call import GeminiCall

@@ -1,18 +1,20 @@
 """One call to a Google image model, through google-genai."""
 
 from collections.abc import Sequence
-from functools import lru_cache
 
-from google import genai
+import httpx2
 from google.genai import errors, types
 
 from roadflow.core.pictures import Picture
 from roadflow.providers.failures import REWORD, quoted, transport_failure
 from roadflow.providers.gemini import GeminiModel
+from roadflow.providers.google_client import google_client
 from roadflow.providers.google_errors import google_block, google_failure
+from roadflow.providers.hosted import MOST_TOKENS
 from roadflow.providers.images import Drawing, ImageRequest
-from roadflow.providers.outcomes import FREE, Bill, CallError, RefusalError
+from roadflow.providers.outcomes import FREE, Bill, CallError, RefusalError, are_plausible
 from roadflow.providers.pixels import drawing
+from roadflow.providers.wire import Wire
 
 
 class GeminiCall:
@@ -50,16 +52,20 @@ class GeminiCall:
 
     def _reply(self) -> types.GenerateContentResponse:
         model, config = self._model, self._config()
-        key = model.key()
-        try:
-            client = _client(key, model.settings.base_url, model.settings.timeout_s)
+        key, settings, wire = model.key(), model.settings, Wire(model.settings.timeout_s, follow_redirects=True)
+
+        async def call(http: httpx2.AsyncClient) -> types.GenerateContentResponse:
+            client = google_client(key, settings.base_url, settings.timeout_s, http)
             contents = types.Content(role="user", parts=self._parts)
-            return client.models.generate_content(model=model.id, contents=contents, config=config)
+            return await client.aio.models.generate_content(model=model.id, contents=contents, config=config)
+
+        try:
+            return wire.run(call)
         except errors.APIError as error:
             headers = getattr(error.response, "headers", None)
             failure = google_failure(error.code, error.details, headers, model.keys, has_free_tier=False)
         except Exception as error:
-            failure = transport_failure("Google", error, model.keys)
+            failure = transport_failure("Google", error, model.keys, sent=wire.sent)
         raise model.explained(failure)
 
     def _config(self) -> types.GenerateContentConfig:
@@ -80,6 +86,10 @@ class GeminiCall:
             return None
         image_in, image_out = _image_tokens(usage.prompt_tokens_details), _image_tokens(usage.candidates_tokens_details)
         answer = usage.candidates_token_count or 0
+        if not are_plausible(
+            (usage.prompt_token_count, usage.thoughts_token_count, answer, image_in, image_out), MOST_TOKENS
+        ):
+            return None
         if not image_out and any(part.inline_data for part in reply.parts or []):
             # With no count by modality, pricing the picture as text would hide most of its cost.
             image_out = answer or self._model.facts.picture_tokens.get(self._request.options["size"], 0)
@@ -108,10 +118,3 @@ class GeminiCall:
 
 def _image_tokens(counts: list[types.ModalityTokenCount] | None) -> int:
     return sum(each.token_count or 0 for each in counts or [] if each.modality == types.MediaModality.IMAGE)
-
-
-@lru_cache(maxsize=4)
-def _client(key: str, base_url: str | None, timeout_s: float) -> genai.Client:
-    # Image models are known to be on v1beta. Without `vertexai=False`, the environment could switch the service.
-    options = types.HttpOptions(base_url=base_url, api_version="v1beta", timeout=max(1, round(timeout_s * 1000)))
-    return genai.Client(api_key=key, vertexai=False, http_options=options)

@@ -16,6 +16,8 @@ from roadflow.providers.failures import (
 )
 from roadflow.providers.outcomes import Bill, BusyError, CallError, HaltError, RefusalError
 
+# The reply names no wait. The meter's tries, this far apart, outlast the ten minutes.
+_SPEND_WAIT_S = 100.0
 _POLICY_REASONS = frozenset(
     {
         "SAFETY",
@@ -64,7 +66,7 @@ def _over_quota(
     whole: str, message: str, details: list[Mapping[str, Any]], headers: Mapping[str, str] | None, has_free_tier: bool
 ) -> CallError:
     quotas = " ".join(str(each.get("quotaId")) for detail in details for each in records(detail.get("violations")))
-    if "FreeTier" in quotas and not has_free_tier:
+    if ("FreeTier" in quotas and not has_free_tier) or re.search(r"\blimit: 0\b", whole):
         return HaltError(f"this model has no free tier: {message}", "enable billing on the key's Google project")
     if "PerDay" in quotas:
         return HaltError(
@@ -75,4 +77,7 @@ def _over_quota(
     hints = [str(detail.get("retryDelay")).removesuffix("s") for detail in details]
     hints += re.findall(r"retry in ([0-9.]+)s", whole)
     wait_s = next((wait for hint in hints if (wait := as_wait(hint)) is not None), retry_after_s(headers))
+    if wait_s is None and re.search(r"spend-based rate limit", whole):
+        fix = "lower concurrency in roadflow.toml, or move the account to a higher tier"
+        return BusyError(f"Google's limit on spending in ten minutes was reached: {message}", fix, _SPEND_WAIT_S)
     return BusyError(f"Google's rate limit was reached: {message}", "lower concurrency in roadflow.toml", wait_s)

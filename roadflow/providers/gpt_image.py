@@ -48,19 +48,20 @@ class GptImageModel(HostedModel):
         return size_at(min(3, max(1 / 3, ratio_of(request.aspect_ratio))), (width, height), _is_allowed)
 
     def quote(self, request: ImageRequest) -> Quote:
-        grids, quality = self.facts.quality_grids, request.options["quality"]
-        likely = grids.get("high" if quality == "auto" else quality)
-        most = max(grids.values(), default=None) if quality == "auto" else likely
-        if likely is None or most is None:
-            return self._quote(request, None, None)
-        size = self.size(request)
+        facts, size, quality = self.facts, self.size(request), request.options["quality"]
+        tokens = {
+            name: round(_tokens(size, grid) * facts.quality_factors.get(name, 1))
+            for name, grid in facts.quality_grids.items()
+        }
+        likely = tokens.get("high" if quality == "auto" else quality)
+        most = max(tokens.values(), default=None) if quality == "auto" else likely
         # The token count is inferred, so the ceiling allows half as much again.
-        return self._quote(request, _tokens(size, likely), math.ceil(1.5 * _tokens(size, most)))
+        return self._quote(request, likely, most and math.ceil(1.5 * most))
 
     def fit(self, pictures: Sequence[bytes]) -> list[bytes]:
         from roadflow.providers.pixels import fitted
 
-        return fitted(pictures, _MAX_FILE_BYTES)
+        return fitted(pictures, _MAX_FILE_BYTES, max_request_mb=self.settings.max_request_mb)
 
     def prepare(self, request: ImageRequest, pictures: Sequence[bytes], attempt: int) -> ImageCall:
         from roadflow.providers.gpt_image_call import GptImageCall

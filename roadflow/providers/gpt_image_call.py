@@ -2,20 +2,21 @@
 
 import base64
 from collections.abc import Sequence
-from functools import lru_cache
 from typing import Any
 
+import httpx2
 import openai
-from openai.resources.images import Images
 from openai.types import ImagesResponse
 
 from roadflow.core.pictures import Picture
 from roadflow.providers.failures import transport_failure
 from roadflow.providers.gpt_image import GptImageModel
+from roadflow.providers.hosted import MOST_TOKENS
 from roadflow.providers.images import Drawing, ImageRequest
 from roadflow.providers.openai_errors import openai_failure
-from roadflow.providers.outcomes import Bill, CallError
+from roadflow.providers.outcomes import Bill, CallError, are_plausible
 from roadflow.providers.pixels import drawing
+from roadflow.providers.wire import Wire
 
 _MAX_PROMPT_CHARACTERS = 32_000
 
@@ -58,15 +59,21 @@ class GptImageCall:
 
     def _reply(self) -> ImagesResponse:
         model = self._model
-        key = model.key()
-        try:
-            images = _images(key, model.settings.base_url, model.settings.timeout_s)
-            reply: ImagesResponse = (images.edit if "image" in self._arguments else images.generate)(**self._arguments)
+        key, wire = model.key(), Wire(model.settings.timeout_s, follow_redirects=True)
+
+        async def call(http: httpx2.AsyncClient) -> ImagesResponse:
+            # The SDK's own retries would send a call that timed out again, and pay for it again.
+            client = openai.AsyncOpenAI(api_key=key, base_url=model.settings.base_url, max_retries=0, http_client=http)
+            send = client.images.edit if "image" in self._arguments else client.images.generate
+            reply: ImagesResponse = await send(**self._arguments)
             return reply
+
+        try:
+            return wire.run(call)
         except openai.APIStatusError as error:
             failure = openai_failure(error.status_code, error.body, error.response.headers, model.keys)
         except Exception as error:
-            failure = transport_failure("OpenAI", error, model.keys)
+            failure = transport_failure("OpenAI", error, model.keys, sent=wire.sent)
         raise model.explained(failure)
 
     def _bill(self, reply: ImagesResponse) -> Bill | None:
@@ -78,6 +85,8 @@ class GptImageCall:
         text_in = getattr(getattr(usage, "input_tokens_details", None), "text_tokens", None)
         if not isinstance(text_in, int):
             text_in = 0 if "image" in self._arguments else tokens_in
+        if not (tokens_out and are_plausible((tokens_in, tokens_out, text_in), MOST_TOKENS)):
+            return None
         return self._model.bill(text_in=text_in, image_in=max(0, tokens_in - text_in), text_out=0, image_out=tokens_out)
 
 
@@ -91,10 +100,3 @@ def _picture(reply: Any) -> bytes | None:
         return base64.b64decode(reply.data[0].b64_json)
     except (AttributeError, LookupError, TypeError, ValueError):
         return None
-
-
-@lru_cache(maxsize=4)
-def _images(key: str, base_url: str | None, timeout_s: float) -> Images:
-    # The SDK's own retries would send a call that timed out again, and pay for it again.
-    timeout = openai.Timeout(timeout_s, connect=min(10, timeout_s))
-    return openai.OpenAI(api_key=key, base_url=base_url, timeout=timeout, max_retries=0).images

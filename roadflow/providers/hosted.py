@@ -11,6 +11,8 @@ from roadflow.providers.outcomes import Bill, CallError, HaltError, Quote
 
 # Roles and the marks between parts, which providers count as input.
 _FRAMING_TOKENS = 64
+# Several times what the largest picture with the most references takes.
+MOST_TOKENS = 300_000
 
 
 @dataclass(frozen=True)

@@ -13,6 +13,8 @@ _NO_MONEY = frozenset(
         "credit_balance_exhausted",
         "billing_hard_limit_reached",
         "organization_spend_limit_exceeded",
+        "organization_usage_limit_exceeded",
+        "usage_limit_reached",
         "project_spend_limit_exceeded",
     }
 )

@@ -1,5 +1,6 @@
 """What a call can come to. Each error is a different thing for the caller to do."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from roadflow.core.errors import RoadflowError
@@ -15,6 +16,11 @@ class Bill:
 
 
 FREE = Bill(cost_usd=0.0)
+
+
+def are_plausible(counts: Iterable[object], most: int) -> bool:
+    """Whether a reply's token counts can be billed. If not, its cost is unknown, and it counts at its ceiling."""
+    return all(each is None or (type(each) is int and 0 <= each <= most) for each in counts)
 
 
 @dataclass(frozen=True, slots=True)

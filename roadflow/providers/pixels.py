@@ -1,6 +1,7 @@
 """The two things that adapters do to pictures: shrink what is too heavy to send, and crop what comes back."""
 
 import io
+import operator
 from collections.abc import Sequence
 
 from PIL import Image, ImageOps
@@ -13,13 +14,19 @@ from roadflow.providers.outcomes import Bill, CallError
 _FORMATS = ("PNG", "JPEG", "WEBP")
 _UNDECODABLE = (OSError, ValueError, SyntaxError, EOFError, Image.DecompressionBombError)
 _LONG_EDGES = (3072, 2048, 1536, 1024, 768, 512, 256)
+# Base64 adds a third, and the prompt needs room too.
+_PICTURES_SHARE_OF_REQUEST = 0.7
+# Gateways answer with a placeholder of a few pixels when the model behind them has failed.
+_SMALLEST_EDGES = (8, 24)
 
 
-def fitted(pictures: Sequence[bytes], max_file_bytes: int, max_total_bytes: int | None = None) -> list[bytes]:
+def fitted(
+    pictures: Sequence[bytes], max_file_bytes: int, max_total_bytes: int = 2**40, max_request_mb: float | None = None
+) -> list[bytes]:
     """Only the heaviest pictures are touched. The others stay byte for byte."""
-    limit = max_file_bytes
-    if max_total_bytes is not None:
-        limit = _fair_share([len(each) for each in pictures], max_file_bytes, max_total_bytes)
+    if max_request_mb is not None:
+        max_total_bytes = min(max_total_bytes, int(max_request_mb * 1e6 * _PICTURES_SHARE_OF_REQUEST))
+    limit = _fair_share([len(each) for each in pictures], max_file_bytes, max_total_bytes)
     return [each if len(each) <= limit else _shrunk(each, limit) for each in pictures]
 
 
@@ -28,6 +35,9 @@ def drawing(data: bytes, aspect_ratio: str, bill: Bill, provider: str) -> Drawin
     try:
         with Image.open(io.BytesIO(data), formats=_FORMATS) as picture:
             picture.load()
+            if any(map(operator.lt, sorted(picture.size), _SMALLEST_EDGES)):
+                cause = f"{provider} sent a picture of only {picture.width} by {picture.height} pixels"
+                raise CallError(cause, "render again", bill)
             size = cropped_size(picture.size, ratio_of(aspect_ratio))
             return Drawing(data if size == picture.size else _cropped(picture, size), bill)
     except _UNDECODABLE:

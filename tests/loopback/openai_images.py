@@ -13,7 +13,7 @@ from tests.loopback.server import Call, Reply
 
 REFERENCE_TOKENS = 1400
 FIELDS = {"model", "prompt", "size", "quality", "n", "output_format", "output_compression", "moderation", "store"}
-TOKENS_AT_1280X720 = {"low": 106, "medium": 246, "high": 947, "auto": 947, "xhigh": 1683, "max": 3787}
+TOKENS_AT_1280X720 = {"low": 445, "medium": 812, "high": 947, "auto": 947, "xhigh": 1683, "max": 3787}
 
 
 class OpenAIImageCall(Call):

@@ -30,6 +30,8 @@ class Reply:
     delay_s: float = 0
     hang_up: bool = False
     """Close the connection without answering."""
+    drip_s: float = 0
+    """Send the body a byte at a time, this far apart."""
 
     @classmethod
     def json(cls, value, status=200, headers=None, delay_s=0):
@@ -225,7 +227,9 @@ class _Handler(BaseHTTPRequestHandler):
         for name, value in {"Content-Length": len(reply.body), **reply.headers}.items():
             self.send_header(name, str(value))
         self.end_headers()
-        self.wfile.write(reply.body)
+        for piece in [reply.body[at : at + 1] for at in range(len(reply.body))] if reply.drip_s else [reply.body]:
+            self.wfile.write(piece)
+            time.sleep(reply.drip_s)
 
     do_GET = do_POST
 

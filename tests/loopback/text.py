@@ -185,12 +185,12 @@ def _gemini(call, text, finish, read, written, **fields):
     return Reply.json({"candidates": [candidate], "usageMetadata": usage, "responseId": "r1"})
 
 
-def _responses(call, text, finish, read, written):
+def _responses(call, text, finish, read, written, **cache):
     said = {"type": "output_text", "text": text, "annotations": []}
     content = {"type": "refusal", "refusal": text or "I cannot help with that."} if finish == "refusal" else said
     status = "incomplete" if finish == "length" else "completed"
     usage = {"input_tokens": read, "output_tokens": written, "total_tokens": read + written}
-    details = {"input_tokens_details": {"cached_tokens": 0}, "output_tokens_details": {"reasoning_tokens": 0}}
+    details = {"input_tokens_details": {"cached_tokens": 0, **cache}, "output_tokens_details": {"reasoning_tokens": 0}}
     return Reply.json(
         {
             "id": "resp_1",

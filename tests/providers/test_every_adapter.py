@@ -79,6 +79,7 @@ def test_an_unknown_price_is_never_zero(server, name):
     "reply",
     [
         Reply(delay_s=5),
+        Reply(b" " * 600, drip_s=0.1),
         Reply(hang_up=True),
         Reply(b"<html>Sign in</html>", headers={"Content-Type": "text/html"}),
         Reply(b'{"data": [', headers={"Content-Type": "application/json"}),
@@ -87,11 +88,11 @@ def test_an_unknown_price_is_never_zero(server, name):
         Reply(b"Bad gateway", 502),
         Reply(b"Gateway timeout", 504),
     ],
-    ids=["slow", "hang up", "html", "cut", "list", "empty", "502", "504"],
+    ids=["slow", "drip", "hang up", "html", "cut", "list", "empty", "502", "504"],
 )
 def test_a_call_that_may_have_been_billed_is_sent_once(server, name, reply):
     server.script(reply)
-    error = failure_of(call_to(server, name, PICTURES, **({"timeout_s": 0.5} if reply.delay_s else {})))
+    error = failure_of(call_to(server, name, PICTURES, **({"timeout_s": 0.5} if reply.delay_s or reply.drip_s else {})))
     assert (type(error), error.bill) == (CallError, None)
     server.wait_for_calls(1)
     assert len(server.calls) == 1

@@ -46,7 +46,8 @@ def test_every_ratio_gets_a_size_that_openai_takes(across, down, size):
     ("size", "quality", "published_usd"),
     [
         ("1280x720", "xhigh", 0.050),
-        ("1024x1024", "low", 0.006),
+        ("1024x1024", "low", 0.0247),
+        ("1024x1024", "medium", 0.0435),
         ("1024x1024", "high", 0.053),
         ("1024x1024", "max", 0.211),
     ],

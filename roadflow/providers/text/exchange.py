@@ -4,11 +4,10 @@ An `Agent` would send its own retries past the meter, print a banner and look fo
 does none of these, and still rewrites the schema for each provider.
 """
 
-import asyncio
 import copy
-from collections.abc import Coroutine
-from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 
+import httpx2
 from pydantic_ai.direct import model_request, model_request_stream
 from pydantic_ai.messages import BinaryContent, ModelRequest, ModelResponse, UserContent, UserPromptPart
 from pydantic_ai.models import ModelRequestParameters
@@ -19,10 +18,11 @@ from roadflow.core.errors import RoadflowError
 from roadflow.core.pictures import Picture
 from roadflow.providers.outcomes import CallError
 from roadflow.providers.pixels import fitted
-from roadflow.providers.text.failures import failure, unfinished
+from roadflow.providers.text.failures import after_hops, failure, unfinished
 from roadflow.providers.text.model import Route, TextModel
 from roadflow.providers.text.request import TextReply, TextRequest
-from roadflow.providers.text.routes import connect, http_client
+from roadflow.providers.text.routes import connect
+from roadflow.providers.wire import Wire
 
 # Within the strictest provider's limits, which are Anthropic's for a file and Google's for a request.
 _MAX_FILE_BYTES = 3_700_000
@@ -34,7 +34,7 @@ def exchange(model: TextModel, request: TextRequest) -> TextReply:
     if isinstance(response, CallError):
         raise response
     usage = response.usage
-    bill = model.bill(usage.input_tokens, usage.output_tokens, usage.cache_read_tokens)
+    bill = model.bill(usage.input_tokens, usage.output_tokens, usage.cache_read_tokens, usage.cache_write_tokens)
     if response.finish_reason != "content_filter":
         model.require_read_whole(request, bill)
     if response.finish_reason != "stop":
@@ -45,44 +45,38 @@ def exchange(model: TextModel, request: TextRequest) -> TextReply:
 def _outcome(model: TextModel, request: TextRequest) -> ModelResponse | CallError:
     """The error is returned, so that the SDK's, which may quote the key, does not become its context."""
     message = ModelRequest([UserPromptPart(_content(request))], instructions=request.instructions)
+    wire = Wire(model.settings.timeout_s)
     try:
-        return _awaited(_response(model, request, message))
+        return wire.run(partial(_response, model, request, message))
     except RoadflowError:
         raise
     except Exception as error:  # A server can answer anything, and the SDKs let their parsers' errors through.
-        return failure(model, error)
+        return after_hops(model, failure(model, error, sent=wire.sent), wire.replies)
 
 
-def _awaited(call: Coroutine[None, None, ModelResponse]) -> ModelResponse:
-    try:
-        asyncio.get_running_loop()
-    except RuntimeError:
-        pass
-    else:  # As in a notebook. A thread can run only one loop.
-        with ThreadPoolExecutor(1) as other:
-            return other.submit(asyncio.run, call).result()
-    return asyncio.run(call)
-
-
-async def _response(model: TextModel, request: TextRequest, message: ModelRequest) -> ModelResponse:
-    output = OutputObjectDefinition(copy.deepcopy(request.schema), request.schema_name, strict=True)
-    parameters = ModelRequestParameters(output_mode="native", output_object=output)
-    settings = ModelSettings(max_tokens=request.max_output_tokens)
-    async with http_client(model) as http:
-        connected = connect(model, http)
-        # The client's own timeout starts again with every piece of a stream.
-        async with asyncio.timeout(model.settings.timeout_s):
-            if model.route is not Route.ANTHROPIC:
-                return await model_request(
-                    connected, [message], model_settings=settings, model_request_parameters=parameters, instrument=False
-                )
-            # Anthropic wants long answers streamed, as an idle connection may be dropped.
-            async with model_request_stream(
-                connected, [message], model_settings=settings, model_request_parameters=parameters, instrument=False
-            ) as stream:
-                async for _ in stream:
-                    pass
-                return stream.get()
+async def _response(
+    model: TextModel, request: TextRequest, message: ModelRequest, http: httpx2.AsyncClient
+) -> ModelResponse:
+    settings, parameters = ModelSettings(max_tokens=request.max_output_tokens), ModelRequestParameters()
+    # A compatible server is shown the schema in its instructions too, so it can do without the format.
+    form = model.settings.response_format if model.route is Route.COMPATIBLE else "json_schema"
+    if form == "json_schema":
+        output = OutputObjectDefinition(copy.deepcopy(request.schema), request.schema_name, strict=True)
+        parameters = ModelRequestParameters(output_mode="native", output_object=output)
+    elif form == "json_object":
+        settings["extra_body"] = {"response_format": {"type": form}}
+    connected = connect(model, http)
+    if model.route is not Route.ANTHROPIC:
+        return await model_request(
+            connected, [message], model_settings=settings, model_request_parameters=parameters, instrument=False
+        )
+    # Anthropic wants long answers streamed, as an idle connection may be dropped.
+    async with model_request_stream(
+        connected, [message], model_settings=settings, model_request_parameters=parameters, instrument=False
+    ) as stream:
+        async for _ in stream:
+            pass
+        return stream.get()
 
 
 def _content(request: TextRequest) -> list[UserContent]:

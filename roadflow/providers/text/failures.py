@@ -10,7 +10,7 @@ from pydantic_ai.messages import ModelResponse
 from roadflow.providers.failures import error_fields, quoted, status_failure, transport_failure
 from roadflow.providers.google_errors import google_block, google_failure
 from roadflow.providers.openai_errors import openai_failure
-from roadflow.providers.outcomes import Bill, CallError, HaltError, RefusalError
+from roadflow.providers.outcomes import Bill, BusyError, CallError, HaltError, RefusalError
 from roadflow.providers.text.model import Route, TextModel
 from roadflow.providers.text.request import CutOffError, TextRequest
 
@@ -20,21 +20,35 @@ _PROVIDERS = {
     Route.ANTHROPIC: "Anthropic",
     Route.COMPATIBLE: "the server at text.base_url",
 }
+_GOOGLE_COUNTS = ("promptTokenCount", "candidatesTokenCount", "thoughtsTokenCount")
+_ABOUT_THE_FORMAT = re.compile(r"response.?format|json.?(schema|object|mode)|structured.output", re.IGNORECASE)
 _ANOTHER_MODEL = "set text.model to another provider's model: asking this one again is unlikely to help"
 # llama.cpp's own words, which pydantic-ai does not know.
 _OVER_THE_WINDOW = re.compile(r"exceed\w* the (available )?context size|context size has been exceeded", re.IGNORECASE)
 
 
-def failure(model: TextModel, error: Exception) -> CallError:
+def failure(model: TextModel, error: Exception, *, sent: bool) -> CallError:
     match error:
         case ModelHTTPError():
             return _answered(model, error)
         case UserError():
             fix = "set text.model to a model that has native structured output"
             return HaltError(f"{model.name} cannot be used: {quoted(error, model.keys)}", fix)
-        case TimeoutError():
-            error = httpx2.ReadTimeout("the whole reply took too long")
-    return transport_failure(_PROVIDERS[model.route], error, model.keys)
+    return transport_failure(_PROVIDERS[model.route], error, model.keys, sent=sent)
+
+
+def after_hops(model: TextModel, error: CallError, replies: list[httpx2.Response]) -> CallError:
+    """Google's SDK continues a long answer in further requests. Those before the one that failed were billed."""
+    paid = [each for each in replies if each.is_success]
+    if model.route is not Route.GOOGLE or not paid or error.bill is None:
+        return error
+    usages = [each.json().get("usageMetadata") or {} for each in paid]
+    read, answered, thought = (sum(each.get(name, 0) for each in usages) for name in _GOOGLE_COUNTS)
+    error.bill = model.bill(read, answered + thought)
+    if not isinstance(error, BusyError):
+        return error
+    fix = "its first part was billed, so it was not sent again. Run the command again to retry"
+    return CallError(f"a long answer of {model.name} broke off: {error.cause}", fix, error.bill)
 
 
 def _answered(model: TextModel, error: ModelHTTPError) -> CallError:
@@ -53,6 +67,11 @@ def _answered(model: TextModel, error: ModelHTTPError) -> CallError:
             if status == 401:
                 # The message is left out, since it may show part of the key.
                 return HaltError(f"{provider} rejected the key", f"put a valid {model.route.key_name} in .env")
+            if model.route is Route.COMPATIBLE and status in (400, 422) and _ABOUT_THE_FORMAT.search(str(error.body)):
+                form = model.settings.response_format
+                plainer = "json_object" if form == "json_schema" else "text"
+                fix = f'set response_format = "{plainer}" under [text] in roadflow.toml (text.response_format)'
+                return HaltError(f"{provider} does not take the format {form}: {message}", fix)
             return status_failure(provider, model.route.key_name, status, message, error.headers)
         case _:
             assert_never(model.route)

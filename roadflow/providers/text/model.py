@@ -7,12 +7,14 @@ from enum import StrEnum
 from roadflow.core.errors import InputError
 from roadflow.core.settings import Keys, Settings, TextSettings
 from roadflow.providers.catalog import Catalog, TextFacts
-from roadflow.providers.outcomes import Bill, Quote
+from roadflow.providers.outcomes import Bill, Quote, are_plausible
 from roadflow.providers.text.request import TextReply, TextRequest, TooLongError
 
 # Most answers, thinking included, use about this much of their bound.
 _LIKELY_SHARE_OF_OUTPUT = 0.15
 _SMALLEST_WINDOW_TOKENS = 2048
+# Several times the largest context, as a long answer reads its input again in each hop.
+_MOST_TOKENS = 5_000_000
 # Threads that import one SDK at the same time can each see the other's half-made modules.
 IMPORTING = threading.RLock()
 
@@ -69,6 +71,7 @@ class TextModel:
         return self.keys.require(self.route.key_name) if self.keys.get(self.route.key_name) else None
 
     def output_bound(self, wanted_tokens: int) -> int:
+        wanted_tokens = max(wanted_tokens, self.facts.min_output_tokens)
         return min(wanted_tokens, self.facts.max_output_tokens or wanted_tokens)
 
     def quote(self, request: TextRequest) -> Quote:
@@ -80,11 +83,12 @@ class TextModel:
             ceiling = self.facts.cost_usd(short, request.max_output_tokens)
         return Quote(estimate, ceiling)
 
-    def bill(self, input_tokens: int, output_tokens: int, cached_tokens: int = 0) -> Bill:
-        """A reply that reports no usage has an unknown cost, unless the model is free."""
-        if not input_tokens:
+    def bill(self, input_tokens: int, output_tokens: int, cached_tokens: int = 0, written_tokens: int = 0) -> Bill:
+        """A reply that reports no usage, or an impossible one, has an unknown cost, unless the model is free."""
+        counts = input_tokens, output_tokens, cached_tokens, written_tokens
+        if not (input_tokens and are_plausible(counts, _MOST_TOKENS)):
             return Bill(0.0 if self.facts.cost_usd(1, 1) == 0 else None)
-        return Bill(self.facts.cost_usd(input_tokens, output_tokens, cached_tokens), input_tokens, output_tokens)
+        return Bill(self.facts.cost_usd(*counts), input_tokens, output_tokens)
 
     def require_fit(self, request: TextRequest) -> None:
         window = self.facts.context_tokens

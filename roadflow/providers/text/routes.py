@@ -1,7 +1,5 @@
 """Each provider's pydantic-ai model, on a client that never retries. Only the chosen provider's SDK is imported."""
 
-import ssl
-from functools import cache
 from typing import assert_never
 
 import httpx2
@@ -9,17 +7,8 @@ from pydantic_ai.models import Model
 
 from roadflow.providers.text.model import IMPORTING, Route, TextModel
 
-_CONNECT_TIMEOUT_S = 10.0
 # The SDK insists on a key, and would otherwise take OpenAI's from the environment.
 _NO_KEY = "none"
-
-
-def http_client(model: TextModel) -> httpx2.AsyncClient:
-    """A client belongs to one event loop, so each call has its own."""
-    timeout_s = model.settings.timeout_s
-    return httpx2.AsyncClient(
-        verify=_trust(), timeout=httpx2.Timeout(timeout_s, connect=min(timeout_s, _CONNECT_TIMEOUT_S))
-    )
 
 
 def connect(model: TextModel, http: httpx2.AsyncClient) -> Model:
@@ -38,27 +27,14 @@ def connect(model: TextModel, http: httpx2.AsyncClient) -> Model:
                 assert_never(model.route)
 
 
-@cache
-def _trust() -> ssl.SSLContext:
-    """Loading the certificates costs more CPU than a whole call."""
-    return httpx2.create_ssl_context()
-
-
 def _google(model: TextModel, key: str, http: httpx2.AsyncClient) -> Model:
-    from google.genai import Client, types
     from pydantic_ai.models.google import GoogleModel
     from pydantic_ai.providers.google import GoogleProvider
 
-    options = types.HttpOptions(
-        base_url=model.settings.base_url,
-        api_version="v1beta",
-        timeout=int(model.settings.timeout_s * 1000),
-        httpx_async_client=http,
-        client_args={"verify": _trust()},
-        async_client_args={"verify": _trust(), "ssl": _trust()},
-    )
-    provider = GoogleProvider(client=Client(api_key=key, vertexai=False, http_options=options))
-    return GoogleModel(model.id, provider=provider)
+    from roadflow.providers.google_client import google_client
+
+    client = google_client(key, model.settings.base_url, model.settings.timeout_s, http)
+    return GoogleModel(model.id, provider=GoogleProvider(client=client))
 
 
 def _openai(model: TextModel, key: str, http: httpx2.AsyncClient) -> Model:

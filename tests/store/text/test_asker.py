@@ -37,7 +37,8 @@ def test_an_answer_is_paid_for_once(route, server, project_on):
     project, picture = project_on(route), painting()
     assert [ask(project, pictures=(picture,)) for _ in range(2)] == ["우산", "우산"]
     (call,) = server.calls
-    assert (call.route, call.schema_name, call.pictures, call.max_output_tokens) == (route, "Ruling", [picture], 16_000)
+    bound = 32_768 if route == "google" else 16_000
+    assert (call.route, call.schema_name, call.pictures, call.max_output_tokens) == (route, "Ruling", [picture], bound)
     assert call.instructions.startswith("Judge it.")
     assert not any(word in call.body for word in (b"secret", b"ep01", b"not in the pack"))
     spent = project.ledger.calls.spending(episode="ep01")
@@ -68,9 +69,10 @@ def test_faults_are_fed_back_and_each_try_is_metered(route, server, project_on):
 def test_a_length_finish_is_never_accepted(route, text, server, project_on):
     project = project_on(route)
     server.script(says(text, "length"), times=None)
-    with pytest.raises(UnusableAnswerError, match="cut off at 48,000 tokens"):
+    bounds = [32_768, 98_304] if route == "google" else [16_000, 48_000]
+    with pytest.raises(UnusableAnswerError, match=f"cut off at {bounds[1]:,} tokens"):
         ask(project)
-    assert [call.max_output_tokens for call in server.calls] == [16_000, 48_000]
+    assert [call.max_output_tokens for call in server.calls] == bounds
     assert route == "compatible" or project.ledger.calls.spending().cost_usd > 0
 
 
@@ -276,11 +278,11 @@ def test_a_missing_key_is_bad_input_and_no_call(server, project_on):
 def test_the_reservation_is_a_ceiling_and_a_cap_holds(server, project_on):
     project = project_on()
     quote = Asker(project, project.meter(project.new_order())).quote(QUESTION)
-    assert 0 < quote.estimate_usd < 16_000 * 7.5 / 1e6 < quote.ceiling_usd < 0.13
+    assert 0 < quote.estimate_usd < 32_768 * 7.5 / 1e6 < quote.ceiling_usd < 0.25
     with pytest.raises(CostCapError):
         ask(project, max_cost_usd=0.1)
     assert server.calls == []
-    assert ask(project, max_cost_usd=0.13) == "우산"
+    assert ask(project, max_cost_usd=0.25) == "우산"
 
 
 def test_a_quote_needs_no_key_and_no_sdk(project_on):
