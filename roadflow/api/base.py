@@ -22,7 +22,7 @@ class FilmFolder:
     def _project(self) -> Project:
         """A `Film` may live for days, so each operation reads the settings afresh. Its connections are kept."""
         last, project = self._last, self._opened()
-        if project.settings.database_url == last.settings.database_url:
+        if "ledger" in vars(last) and project.settings.database_url == last.settings.database_url:
             project.ledger = last.ledger
         self._last = project
         return project
