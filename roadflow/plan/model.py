@@ -7,7 +7,7 @@ from typing import Annotated, Literal
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field
 
-from roadflow.plan.ids import look_id, shot_label
+from roadflow.plan.ids import look_id, shot_label, shot_number
 from roadflow.plan.vocabulary import (
     Angle,
     Being,
@@ -54,6 +54,11 @@ def _filled(text: str) -> str:
 
 def _number_as_text(value: object) -> object:
     return str(value) if type(value) is int else value
+
+
+def _as_shot_number(value: object) -> int | str:
+    is_whole = isinstance(value, float) and value.is_integer()
+    return shot_number(f"{value:.0f}" if is_whole else str(value))
 
 
 Text = Annotated[str, AfterValidator(_composed)]
@@ -185,7 +190,8 @@ class Shot(PlanPart):
     uid: OptionalText = None
     """Always set in a stored plan."""
     scene: SceneKey
-    shot: Annotated[int, Field(ge=0)]
+    shot: Annotated[int | str, BeforeValidator(_as_shot_number)]
+    """2, or "2A" for a shot that was inserted after it."""
     location: Text = ""
     """Empty only for a card."""
     plate: OptionalText = None
