@@ -17,6 +17,8 @@ _STORED = re.compile(r"[0-9a-f]{64}\.(png|jpg|webp)/[^/\\]+")
 
 def images_of(plan: Plan) -> Iterator[tuple[str, str, str]]:
     """Each picture that a plan names: its owner, its field and its value."""
+    if plan.style_image:
+        yield "the plan", "style_image", plan.style_image
     yield from ((f"entity {entity.id}", "image", entity.image) for entity in plan.entities if entity.image)
     yield from ((f"plate {plate.id}", "image", plate.image) for plate in plan.plates if plate.image)
     yield from ((f"shot {shot.label}", "extras.image", extra.image) for shot in plan.shots for extra in shot.extras)
@@ -30,7 +32,9 @@ def with_images(plan: Plan, images: Mapping[str, str]) -> Plan:
         shot.model_copy(update={"extras": tuple(e.model_copy(update={"image": images[e.image]}) for e in shot.extras)})
         for shot in plan.shots
     ]
-    return plan.replace(entities=[*map(renamed, plan.entities)], plates=[*map(renamed, plan.plates)], shots=shots)
+    entities, plates = [*map(renamed, plan.entities)], [*map(renamed, plan.plates)]
+    style_image = plan.style_image and images[plan.style_image]
+    return plan.replace(style_image=style_image, entities=entities, plates=plates, shots=shots)
 
 
 def picture_problems(project: Project, plan: Plan, folder: Path) -> list[Problem]:

@@ -6,13 +6,14 @@ from enum import StrEnum
 from typing import Any
 
 from roadflow.plan.choices import read_choice
+from roadflow.plan.ids import SHOT_NUMBER, shot_label, shot_number
 from roadflow.planning.spreadsheet.directory import Directory
 from roadflow.planning.spreadsheet.notation import CellError, narrow, quoted, unquoted
 
 _YES = frozenset({"yes", "y", "true", "1", "예", "네", "참", "wahr", "vrai"})
 _NO = frozenset({"no", "n", "false", "0", "아니오", "아니요", "거짓", "falsch", "faux"})
 _NUMBER = re.compile(r"\+?([0-9]+)(?:([.,])([0-9]+))?(E[+-]?[0-9]{1,3})?", re.IGNORECASE)
-_LABEL = re.compile(r"(?:[\w-]+\.(?=S))?S(\S+?)[ _]*Shot[ _]*([0-9]{1,9})", re.IGNORECASE)
+_LABEL = re.compile(r"(?:[\w-]+\.(?=S))?S(\S+?)[ _]*Shot[ _]*([0-9]{1,9}[A-Z]{0,3})", re.IGNORECASE)
 
 
 class Codec:
@@ -26,6 +27,10 @@ class Codec:
     def read(self, written: str, directory: Directory) -> Any:
         return written
 
+    def takes(self, written: str) -> bool:
+        """Whether it is one of the choices."""
+        return written.casefold() in self.choices
+
 
 class Choice(Codec):
     def __init__(self, enum: type[StrEnum]) -> None:
@@ -37,6 +42,13 @@ class Choice(Codec):
             return read_choice(self._enum, written).value
         except ValueError as error:
             raise CellError(str(error)) from error
+
+    def takes(self, written: str) -> bool:
+        try:
+            read_choice(self._enum, written)
+        except ValueError:
+            return False
+        return True
 
 
 class YesNo(Codec):
@@ -55,13 +67,14 @@ class YesNo(Codec):
 @dataclass
 class Number(Codec):
     unit: str = ""
+    """A pattern for what may follow it."""
     is_whole: bool = True
 
     def write(self, value: Any, directory: Directory) -> str:
         return str(value).removesuffix(".0")
 
-    def read(self, written: str, directory: Directory) -> int | float:
-        digits = re.sub(r" (?=[0-9]{3}\b)", "", narrow(written).casefold().removesuffix(self.unit).strip())
+    def read(self, written: str, directory: Directory) -> Any:
+        digits = re.sub(rf" (?=[0-9]{{3}}\b)|\s*(?:{self.unit})$", "", narrow(written).casefold())
         if re.fullmatch(r"[1-9][0-9]{0,2}[.,][0-9]{3}", digits):
             if self.is_whole and not digits.endswith("000"):
                 return int(re.sub(r"\D", "", digits))
@@ -71,6 +84,17 @@ class Number(Codec):
         if value is None or (self.is_whole and not value.is_integer()):
             raise CellError(f"should be a {'whole ' if self.is_whole else ''}number, not {written!r}")
         return int(value) if value.is_integer() else value
+
+
+class ShotNumber(Number):
+    def read(self, written: str, directory: Directory) -> Any:
+        compact = narrow(written).replace(" ", "")
+        if SHOT_NUMBER.fullmatch(compact):
+            return shot_number(compact)
+        try:
+            return super().read(written, directory)
+        except CellError as error:
+            raise CellError(f"should be a whole number, or one with a letter such as 2A, not {written!r}") from error
 
 
 class NumberOrWords(Codec):
@@ -108,7 +132,7 @@ class ShotLabel(Codec):
     def read(self, written: str, directory: Directory) -> str:
         if (match := _LABEL.fullmatch(narrow(written))) is None:
             raise CellError(f"should name a shot as S8_Shot4, not {written!r}")
-        return f"S{match[1]}_Shot{int(match[2])}"
+        return shot_label(match[1], shot_number(match[2]))
 
 
 class Image(Codec):

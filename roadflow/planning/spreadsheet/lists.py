@@ -61,6 +61,20 @@ class Dialogue(Codec):
 
 
 @dataclass
+class Sides(Codec):
+    side: Choice
+
+    def write(self, value: Any, directory: Directory) -> str:
+        return "\n".join(f"{each['side']}: {quoted(each['description'])}" for each in value)
+
+    def read(self, written: str, directory: Directory) -> list[dict[str, str]]:
+        sides = [split_speech(line) for line in lines_of(written)]
+        if None in sides:
+            raise CellError("write each side as north: what a camera sees there")
+        return [{"side": self.side.read(each[0], directory), "description": each[1]} for each in sides if each]
+
+
+@dataclass
 class Records(Codec):
     """One item a line: its first field, then `; key: value` for each other field that is set."""
 
@@ -114,7 +128,7 @@ class Records(Codec):
         if written is not None:
             found = [key for key, short in keys.items() if folded(written) in (folded(key), folded(short))]
         else:
-            found = [key for key in keys if folded(value) in map(folded, self.fields[key].choices)]
+            found = [key for key in keys if self.fields[key].takes(value)]
         if len(found) > 1:
             raise CellError(f"{value!r} is ambiguous; write {' or '.join(f'{keys[key]}: {value}' for key in found)}")
         if not found:

@@ -18,7 +18,7 @@ from roadflow.planning.spreadsheet.grids import read_grids
 from roadflow.planning.spreadsheet.notation import CellError
 from roadflow.planning.spreadsheet.row_merge import merged
 from roadflow.planning.spreadsheet.scene_keys import scene_key
-from roadflow.planning.spreadsheet.sheets import ENTITIES, PLATES, SCENES, SHOTS, STYLE, flattened
+from roadflow.planning.spreadsheet.sheets import ENTITIES, PLATES, SCENES, SHOTS, STYLE, Fields, flattened
 from roadflow.planning.spreadsheet.shots import ShotSheet
 from roadflow.planning.spreadsheet.tables import Row, Table, find_tables
 
@@ -68,7 +68,7 @@ class _Reading:
         shots = sheet.shots if sheet else list(current.shots)
         needed = _ids_in((shot for shot in shots if f"shot {shot.label}" not in self._rows), current)
         plan = current.replace(
-            style=style,
+            **style,
             entities=_with_needed(entities, current.entities, needed),
             plates=_with_needed(plates, current.plates, needed),
             scenes=current.scenes if scenes is None else self._scenes(scenes, sheet),
@@ -132,14 +132,16 @@ class _Reading:
             self._rows[f"shot {entry.label}"].append(entry.row)
         return sheet
 
-    def _style(self, table: Table | None) -> str:
+    def _style(self, table: Table | None) -> Fields:
         if table is None:
-            return self._current.style
+            return {}
         rows = list(table.rows())
         for row in rows[1:]:
             row.refuse("style", "the style goes in one cell; move this to the cell above")
-        fields = rows[0].fields({"style": self._current.style}, self._before, self._before) if rows else None
-        return str((fields or {}).get("style", ""))
+        self._rows["the plan"] = rows[:1]
+        stored = self._current.model_dump(include={"style", "style_image"})
+        fields = rows[0].fields(stored, self._before, self._before) if rows else None
+        return {"style": "", "style_image": None} | (fields or {})
 
     def _picture_problems(self, plan: Plan) -> Iterator[Problem]:
         for part, field, image in images_of(plan):

@@ -16,10 +16,11 @@ from roadflow.planning.spreadsheet.codecs import (
     Number,
     NumberOrWords,
     ShotLabel,
+    ShotNumber,
     YesNo,
 )
 from roadflow.planning.spreadsheet.directory import Directory
-from roadflow.planning.spreadsheet.lists import Cast, Choices, Dialogue, Lines, Records
+from roadflow.planning.spreadsheet.lists import Cast, Choices, Dialogue, Lines, Records, Sides
 from roadflow.planning.spreadsheet.notation import storable
 
 Fields = dict[str, Any]
@@ -62,6 +63,8 @@ def flattened(part: model.PlanPart) -> Fields:
     if isinstance(part, model.Shot):
         fields |= dict(zip(("lines.first", "lines.last"), fields.pop("lines") or (), strict=False))
         fields |= {f"previous.{key}": value for key, value in (fields.pop("previous") or {}).items()}
+    elif isinstance(part, model.Entity) and part.kind is not vocabulary.EntityKind.CHARACTER:
+        del fields["being"]
     return fields
 
 
@@ -78,6 +81,7 @@ _WORDS = Codec()
 _POSITION = Choice(vocabulary.Position)
 _DIRECTION = Choice(vocabulary.Direction)
 _FRAMING = Choice(vocabulary.Framing)
+_COMPASS = Choice(vocabulary.Compass)
 _CAST = Cast(
     model.CastMember,
     {
@@ -90,6 +94,8 @@ _CAST = Cast(
         "gaze_target": _WORDS,
         "facing": _DIRECTION,
         "moving": _DIRECTION,
+        "posture": Choice(vocabulary.Posture),
+        "part": Choice(vocabulary.BodyPart),
     },
     {"gaze_target": "gaze"},
 )
@@ -101,6 +107,7 @@ _PROPS = Records(
         "directionality": Choice(vocabulary.Directionality),
         "orientation": _WORDS,
         "position": _POSITION,
+        "state": _WORDS,
     },
     {"reference_required": "reference"},
 )
@@ -116,12 +123,17 @@ presence: in_frame, background, off_camera, depicted
 position: left, center, right
 depth: near, middle, far
 facing, moving: left, right, camera, away
+posture: standing, sitting, lying, kneeling
+part: hand, shoulder (all of them that enters the frame)
 state, gaze: free words"""
 _PROPS_HELP = """One prop a line: P03; reference: yes
 directionality: none, directional
-orientation: free words
+orientation, state: free words
 position: left, center, right"""
 _IMAGE_HELP = "Your own picture: its path from this file's folder. The tag in brackets stands for the stored one."
+_FOR_CREW = "For the crew. No model reads it, and no still goes stale by it."
+_OF_CHARACTER = "Only for a character."
+_SECONDS = Number("s|secs?|seconds?|초", is_whole=False)
 _ONE_A_LINE = "One a line."
 
 SHOTS = Sheet(
@@ -129,7 +141,14 @@ SHOTS = Sheet(
     ("scene", "shot"),
     (
         Column("scene", "Scene", 9, _WORDS, "The script's scene number.", ("scene no", "씬", "신", "장면")),
-        Column("shot", "Shot", 8, Number(), "Leave it empty for the next free number.", ("shot no", "샷", "컷")),
+        Column(
+            "shot",
+            "Shot",
+            8,
+            ShotNumber(),
+            "2, or 2A after it. Empty is the next free number.",
+            ("shot no", "샷", "컷"),
+        ),
         Column("picture", "Picture", 0, None),
         Column("status", "Status", 12, None, "As it was when this file was written."),
         Column("reading", "Reads as", 38, None, "The prompt with names in place of ids. Edit the Prompt column."),
@@ -138,11 +157,22 @@ SHOTS = Sheet(
         Column("framing", "Framing", 15, _FRAMING, "", ("프레이밍",)),
         Column("angle", "Angle", 10, Choice(vocabulary.Angle), "", ("앵글",)),
         Column("lens_mm", "Lens mm", 11, Number("mm", is_whole=False), "", ("lens", "렌즈")),
+        Column(
+            "camera_move", "Camera move", 13, Choice(vocabulary.CameraMove), _FOR_CREW, ("move", "무빙", "카메라 무빙")
+        ),
+        Column("duration_s", "Seconds", 9, _SECONDS, _FOR_CREW, ("duration", "초", "길이")),
+        Column("sound", "Sound", 22, _WORDS, _FOR_CREW, ("사운드", "음향")),
+        Column("vfx", "VFX", 22, _WORDS, _FOR_CREW, ("CG", "시각효과")),
         Column("focus", "Focus", 11, Choice(vocabulary.Focus), "What the frame is about.", ("초점",)),
+        Column("viewpoint", "Viewpoint", 14, Choice(vocabulary.Viewpoint), "Say whose in the next column.", ("시점",)),
+        Column("viewpoint_of", "Viewpoint of", 16, Id("C"), "The character whose shoulder or eyes it is."),
         Column("cast", "Cast", 46, _CAST, _CAST_HELP, ("인물", "등장인물")),
         Column("props", "Props", 34, _PROPS, _PROPS_HELP, ("소품",)),
         Column("location", "Location", 20, Id("L"), "An id or a name from the Entities sheet.", ("장소",)),
         Column("plate", "Plate", 24, Id("B"), "An id from the Plates sheet."),
+        Column(
+            "card", "Card", 8, Choice(vocabulary.CardKind), "A title shows the Prompt. A card has no place or cast."
+        ),
         Column("background_required", "Background required", 14, YesNo()),
         Column("previous.shot", "Previous", 13, ShotLabel(), "An earlier shot to build on, such as S15_Shot1."),
         Column("previous.usage", "Usage", 21, Choice(vocabulary.Usage), "What is taken from the previous shot."),
@@ -169,6 +199,18 @@ ENTITIES = Sheet(
         Column("description", "Description", 60, _WORDS, "", ("설명",)),
         Column("image", "Image", 26, Image(), _IMAGE_HELP),
         Column("aliases", "Aliases", 20, Lines(), _ONE_A_LINE),
+        Column("telling_words", "Telling words", 26, _WORDS, "A few words that tell it from the others in a frame."),
+        Column("being", "Being", 10, Choice(vocabulary.Being), _OF_CHARACTER),
+        Column("size", "Size", 14, _WORDS),
+        Column("same_person_as", "Same person as", 16, Id("C"), "The character whom this one is at another age."),
+        Column("age", "Age", 6, Number("세|살"), _OF_CHARACTER, ("나이",)),
+        Column("figure", "Figure", 9, Choice(vocabulary.Figure), _OF_CHARACTER),
+        Column("build", "Build", 9, Choice(vocabulary.Build), _OF_CHARACTER),
+        Column("hair", "Hair", 8, Choice(vocabulary.Hairstyle), _OF_CHARACTER),
+        Column("glasses", "Glasses", 9, YesNo(), _OF_CHARACTER),
+        Column("beard", "Beard", 8, YesNo(), _OF_CHARACTER),
+        Column("place_kind", "Place kind", 11, Choice(vocabulary.PlaceKind), "Only for a location."),
+        Column("sides", "Sides", 40, Sides(_COMPASS), "Only for a location. One a line: north: the shop window"),
         Column("required_cues", "Required cues", 28, Lines(), _ONE_A_LINE),
         Column("forbidden_cues", "Forbidden cues", 28, Lines(), _ONE_A_LINE),
     ),
@@ -183,6 +225,7 @@ PLATES = Sheet(
         Column("description", "Description", 60, _WORDS, "", ("설명",)),
         Column("time", "Time", 9, Choice(vocabulary.TimeOfDay)),
         Column("setting", "Setting", 11, Choice(vocabulary.Setting)),
+        Column("faces", "Faces", 9, _COMPASS, "The side of the set that the camera looks at."),
         Column("image", "Image", 26, Image(), _IMAGE_HELP),
     ),
 )
@@ -196,5 +239,12 @@ SCENES = Sheet(
         Column("fixed_elements", "Fixed elements", 60, _FIXED, "One a line: a wall clock; framings: wide, medium"),
     ),
 )
-STYLE = Sheet("Style", ("style",), (Column("style", "Style", 100, _WORDS, "Goes into every picture's prompt."),))
+STYLE = Sheet(
+    "Style",
+    ("style",),
+    (
+        Column("style", "Style", 100, _WORDS, "Goes into every picture's prompt."),
+        Column("style_image", "Style image", 30, Image(), _IMAGE_HELP),
+    ),
+)
 SHEETS = (SHOTS, ENTITIES, PLATES, SCENES, STYLE)

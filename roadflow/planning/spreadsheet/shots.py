@@ -4,10 +4,10 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 
-from roadflow.plan.ids import shot_label
+from roadflow.plan.ids import shot_label, shot_stem
 from roadflow.plan.model import Plan, Shot
 from roadflow.planning.revisions.old_plan_files import missed_move
-from roadflow.planning.spreadsheet.codecs import Number, number_in
+from roadflow.planning.spreadsheet.codecs import ShotNumber, number_in
 from roadflow.planning.spreadsheet.coverage import FileCoverage
 from roadflow.planning.spreadsheet.directory import Directory
 from roadflow.planning.spreadsheet.notation import CellError, restored
@@ -26,7 +26,7 @@ class ShotRow:
     exported_as: str
     """Its label when the file was written, or empty."""
     scene: str = ""
-    number: int | None = None
+    number: int | str | None = None
     fields: Fields = field(default_factory=dict)
     is_new: bool = False
 
@@ -79,14 +79,14 @@ class ShotSheet:
         for entry in self.entries:
             above = entry.scene = self._scene(entry, known, above)
             entry.number = self._number(entry.row)
-            last[entry.scene] = max(last[entry.scene], entry.number or 0)
+            last[entry.scene] = max(last[entry.scene], shot_stem(entry.number or 0))
         for entry in (entry for entry in self.entries if entry.number is None):
             stored = self._current.shots_by_scene.get(entry.scene, [])
-            following = max(last[entry.scene], *(shot.shot for shot in stored), 0) + 1
+            following = max(last[entry.scene], *(shot_stem(shot.shot) for shot in stored), 0) + 1
             entry.number = next(self._numbers_given_before(entry, stored), following)
-            last[entry.scene] = max(last[entry.scene], entry.number)
+            last[entry.scene] = max(last[entry.scene], shot_stem(entry.number))
 
-    def _numbers_given_before(self, entry: ShotRow, stored: list[Shot]) -> Iterator[int]:
+    def _numbers_given_before(self, entry: ShotRow, stored: list[Shot]) -> Iterator[int | str]:
         """People import one file many times, and a row that they left without a number is the same shot each time."""
         uids = {each.uid for each in self.entries}
         numbers = {each.number for each in self.entries if each.scene == entry.scene}
@@ -108,9 +108,9 @@ class ShotSheet:
             row.refuse("scene", f"{cause}; export it again, or empty the Still cell to move the shot back")
         return scene
 
-    def _number(self, row: Row) -> int | None:
+    def _number(self, row: Row) -> int | str | None:
         try:
-            return int(Number().read(row.cell("shot").content, self._now)) if row.cell("shot").content else None
+            return ShotNumber().read(row.cell("shot").content, self._now) if row.cell("shot").content else None
         except CellError as error:
             row.refuse("shot", str(error))
             return None

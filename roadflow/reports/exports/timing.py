@@ -17,7 +17,8 @@ _WORD = re.compile(r"\w+(?:['’-]\w+)*")
 
 
 def duration_s(shot: Shot) -> float:
-    return max(SHORTEST_S, sum(_spoken_s(speech.text) + PAUSE_S for speech in shot.dialogue))
+    """What the crew set, or else the time that its dialogue takes."""
+    return shot.duration_s or max(SHORTEST_S, sum(_spoken_s(speech.text) + PAUSE_S for speech in shot.dialogue))
 
 
 def _spoken_s(speech: str) -> float:

@@ -20,7 +20,6 @@ from openpyxl.worksheet.worksheet import Worksheet
 
 from roadflow.core.files import replacing, write_bytes
 from roadflow.plan.targets import Target
-from roadflow.plan.vocabulary import EntityKind
 from roadflow.planning.plan_pictures import exported_pictures, images_of
 from roadflow.planning.spreadsheet.codecs import Id, Number
 from roadflow.planning.spreadsheet.coverage import FileCoverage
@@ -85,9 +84,9 @@ def write_xlsx(handoff: Handoff, path: Path, picture_paths: Mapping[str, str] | 
     book.add(ENTITIES, [flattened(entity) for entity in plan.entities])
     book.add(PLATES, [flattened(plate) for plate in plan.plates])
     book.add(SCENES, [flattened(entry) for entry in plan.scenes if entry.scene in coverage.scenes])
-    book.add(STYLE, [{"style": plan.style}], frozen_columns=0)
-    locations = [entity.id for entity in plan.entities if entity.kind is EntityKind.LOCATION]
-    book.offer({"L": locations, "B": [plate.id for plate in plan.plates]})
+    book.add(STYLE, [{"style": plan.style, "style_image": plan.style_image}], frozen_columns=0)
+    ids = {letter: [id_ for id_ in plan.entity_by_id if id_[0] == letter] for letter in "CL"}
+    book.offer(ids | {"B": list(plan.plate_by_id)})
     book.workbook.properties.title, book.workbook.properties.creator = storable(handoff.title), "roadflow"
     with replacing(path) as file:
         book.workbook.save(file)
@@ -138,7 +137,7 @@ class _Book:
         return worksheet
 
     def offer(self, ids: Mapping[str, Sequence[str]]) -> None:
-        """Dropdowns of locations and plates. They take other values too, as people add rows to those sheets."""
+        """Dropdowns of characters, locations and plates. They take other values too, as people add rows to those sheets."""
         lists = self.workbook.create_sheet(_LISTS)
         lists.sheet_state = "hidden"
         for place, (letter, of_letter) in enumerate(ids.items(), 1):
@@ -166,8 +165,8 @@ class _Book:
 
 
 def _dropdown(choices: Sequence[str], cells: str) -> DataValidation:
-    source, error = f'"{",".join(choices)}"', f"Choose one of {', '.join(choices)}."
-    return DataValidation("list", source, allow_blank=True, showErrorMessage=True, error=error, sqref=cells)
+    """It takes other values too, as crews type C.U for close."""
+    return DataValidation("list", f'"{",".join(choices)}"', allow_blank=True, sqref=cells)
 
 
 def _fill(cell: Cell, column: Column, content: str) -> None:
@@ -175,7 +174,7 @@ def _fill(cell: Cell, column: Column, content: str) -> None:
     cell.font = _BODY_FONT if column.codec else _QUIET_FONT
     if column.codec is None:
         cell.fill = _QUIET_FILL
-    if isinstance(column.codec, Number):
+    if isinstance(column.codec, Number) and not content[-1:].isalpha():
         cell.value = (int(content) if content.isdecimal() else float(content)) if content else None
         return
     cell.number_format = _AS_TEXT

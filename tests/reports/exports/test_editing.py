@@ -4,11 +4,13 @@ import shutil
 
 import pytest
 from openpyxl import load_workbook
+from openpyxl.utils import get_column_letter
 
 from roadflow.core.errors import InputError
 from roadflow.plan.model import CastMember, PropUse
 from roadflow.planning.plan_import import import_plan
 from roadflow.planning.spreadsheet.reader import read_spreadsheet
+from roadflow.planning.spreadsheet.sheets import SHOTS
 from tests.reports.exports.sheets import ShotRows, edited
 from tests.reports.exports.studio import CONTRACT, project_with
 
@@ -30,6 +32,10 @@ def part(run, contract, tmp_path):
         return tmp_path / "part.xlsx"
 
     return export
+
+
+def cell(heading, row):
+    return f"cell {get_column_letter([each.heading for each in SHOTS.columns].index(heading) + 1)}{row} ({heading})"
 
 
 def labels(plan, scene=None):
@@ -62,6 +68,21 @@ def test_cast_and_props_are_read_as_people_type_them(sheet, read):
         PropUse(id="P03", reference_required=True, directionality="directional", orientation="left; tilted"),
     )
     assert [member.look for member in second.cast] == ["C01", "C02O03"]
+
+
+def test_crew_fields_and_an_inserted_number_are_read_as_crews_type_them(sheet, read):
+    typed = {"Framing": "B.S", "Camera move": "틸트 업", "Seconds": "2,5 초", "Cast": "C01; O.S; 앉음"}
+    sheet.copy("S15_Shot1", Shot="1a", **typed)
+    sheet["S15_Shot5"]["Previous"] = "s15 shot 1a"
+    shots = read(sheet).shot_by_label
+    new, member = shots["S15_Shot1A"], CastMember(id="C01", presence="off_camera", posture="sitting")
+    assert (new.framing, new.camera_move, new.duration_s, new.cast) == ("medium_close", "tilt_up", 2.5, (member,))
+    assert shots["S15_Shot5"].previous.shot == "S15_Shot1A"
+
+
+def test_a_card_needs_no_location(sheet, read):
+    sheet.rows.append({"Scene": "8", "Prompt": "1998", "Framing": "wide", "Card": "자막"})
+    assert (read(sheet).shots[1].card, read(sheet).shots[1].location) == ("title", "")
 
 
 def test_a_row_added_at_the_foot_ends_its_scene(sheet, read):
@@ -103,7 +124,7 @@ def test_previous_follows_its_shot_through_renumbering_and_a_second_import(sheet
 def test_previous_does_not_pass_to_the_shot_that_took_a_deleted_number(sheet, read):
     sheet.rows.remove(sheet["S15_Shot5"])
     sheet["S15_Shot1"]["Shot"] = 5
-    assert "cell Q8 (Previous): S15_Shot5 was deleted" in refusal(read, sheet)
+    assert f"{cell('Previous', 8)}: S15_Shot5 was deleted" in refusal(read, sheet)
 
 
 def test_emptying_previous_removes_the_whole_edge(sheet, read):
@@ -178,19 +199,19 @@ def test_the_other_sheets_are_editable(workbook, plan, tmp_path):
 @pytest.mark.parametrize(
     ("sheet_title", "row", "heading", "value", "expected"),
     [
-        ("Shots", 2, "Framing", "cowboy", "sheet Shots, cell H2 (Framing): should be one of extreme_wide"),
-        ("Shots", 3, "Prompt", None, "cell F3 (Prompt): must be filled in"),
-        ("Shots", 2, "Cast", "C09", "cell L2 (Cast), shot S8_Shot4: the plan has no character C09"),
-        ("Shots", 2, "Cast", "C01; left", "cell L2 (Cast): 'left' is ambiguous"),
-        ("Shots", 2, "Cast", "C01 (Do-jin)", "cell L2 (Cast): 'C01 (Do-jin)' is ambiguous"),
-        ("Shots", 2, "Props", "P03", "cell M2 (Props): P03 needs `; reference: yes or no`"),
-        ("Shots", 2, "Plate", "L12B01", "cell O2 (Plate), shot S8_Shot4: L12B01 is a plate of L12"),
-        ("Shots", 2, "Lens mm", -5, "cell J2 (Lens mm)"),
+        ("Shots", 2, "Framing", "cowboy", f"sheet Shots, {cell('Framing', 2)}: should be one of extreme_wide"),
+        ("Shots", 3, "Prompt", None, f"{cell('Prompt', 3)}: must be filled in"),
+        ("Shots", 2, "Cast", "C09", f"{cell('Cast', 2)}, shot S8_Shot4: the plan has no character C09"),
+        ("Shots", 2, "Cast", "C01; left", f"{cell('Cast', 2)}: 'left' is ambiguous"),
+        ("Shots", 2, "Cast", "C01 (Do-jin)", f"{cell('Cast', 2)}: 'C01 (Do-jin)' is ambiguous"),
+        ("Shots", 2, "Props", "P03", f"{cell('Props', 2)}: P03 needs `; reference: yes or no`"),
+        ("Shots", 2, "Plate", "L12B01", f"{cell('Plate', 2)}, shot S8_Shot4: L12B01 is a plate of L12"),
+        ("Shots", 2, "Lens mm", -5, f"{cell('Lens mm', 2)}"),
         ("Shots", 2, "Shot", 1.5, "cell B2 (Shot): should be a whole number"),
-        ("Shots", 2, "Usage", "exact_background", "cell Q2 (Previous): must be filled in"),
-        ("Shots", 8, "Previous", "s23 shot 1", "cell Q8 (Previous), shot S15_Shot5: S23_Shot1 is not an earlier"),
-        ("Shots", 2, "Extras", "absent.png; note: x", "cell W2 (Extras), shot S8_Shot4: the picture"),
-        ("Shots", 1, "Framing", "Framming", "cell H1: there is no column 'Framming'; did you mean Framing?"),
+        ("Shots", 2, "Usage", "exact_background", f"{cell('Previous', 2)}: must be filled in"),
+        ("Shots", 8, "Previous", "s23 shot 1", f"{cell('Previous', 8)}, shot S15_Shot5: S23_Shot1 is not an earlier"),
+        ("Shots", 2, "Extras", "absent.png; note: x", f"{cell('Extras', 2)}, shot S8_Shot4: the picture"),
+        ("Shots", 1, "Framing", "Framming", "there is no column 'Framming'; did you mean Framing?"),
         ("Shots", 1, "Status", "prompt", "there are two prompt columns"),
         ("Entities", 3, "Id", "C01", "sheet Entities, cell A2 (Id) and sheet Entities, cell A3 (Id)"),
         ("Plates", 2, "Parent", "L09B02", "sheet Plates, cell C2 (Parent), plate L09B01: the plates form a cycle"),

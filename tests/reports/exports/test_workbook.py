@@ -17,7 +17,7 @@ from roadflow.planning.spreadsheet.reader import read_spreadsheet
 from roadflow.project import Project
 from roadflow.reports.exports.xlsx import write_shot_list
 from tests.reports.exports.sheets import ShotRows
-from tests.reports.exports.studio import project_with
+from tests.reports.exports.studio import CONTRACT, project_with
 
 AWKWARD = [
     "=1+1",
@@ -39,7 +39,7 @@ def awkward_plan():
         {
             "uid": f"00{number}",
             "scene": ["1-2", "62-1", "8.10", "8.1"][number % 4],
-            "shot": number,
+            "shot": "2A" if number == 3 else number,
             "location": "L01",
             "plate": "L01B01",
             "lines": [3, 1200],
@@ -47,8 +47,14 @@ def awkward_plan():
             "angle": "low",
             "framing": "wide",
             "dialogue": [{"speaker": words, "text": words}, {"speaker": "", "text": ""}],
-            "cast": [{"id": "C01", "outfit": "O01", "state": words, "gaze_target": words, "moving": "away"}],
-            "props": [{"id": "P01", "reference_required": False, "orientation": words}],
+            "cast": [{"id": "C01", "outfit": "O01", "state": words, "gaze_target": words, "posture": "lying"}],
+            "viewpoint": "over_shoulder",
+            "viewpoint_of": "C01",
+            "camera_move": "pan_left",
+            "duration_s": 2.5,
+            "sound": words,
+            "vfx": words,
+            "props": [{"id": "P01", "reference_required": False, "orientation": words, "state": words}],
             "previous": (
                 number
                 and {
@@ -66,15 +72,18 @@ def awkward_plan():
         }
         for number, words in enumerate(AWKWARD)
     ]
-    kinds = {"C01": "character", "O01": "outfit", "P01": "prop", "L01": "location"}
+    likeness = {"being": "animal", "age": 0, "figure": "male", "hair": "bob", "glasses": False, "beard": True}
+    own = {"C02": likeness | {"same_person_as": "C01"}, "L01": {"sides": [{"side": "east", "description": "a:\nb"}]}}
+    kinds = {"C02": "character", "C01": "character", "O01": "outfit", "P01": "prop", "L01": "location"}
     return {
         "format": 1,
         "style": "=moody",
+        "style_image": str(CONTRACT.with_name("mood.png")),
         "entities": [
-            {"id": id_, "kind": kind, "name": 'A (b); "c"', "description": "", "aliases": AWKWARD}
+            {"id": id_, "kind": kind, "name": 'A (b); "c"', "description": "", "aliases": AWKWARD} | own.get(id_, {})
             for id_, kind in kinds.items()
         ],
-        "plates": [{"id": "L01B01", "location": "L01", "description": "two\nlines", "time": "dusk"}],
+        "plates": [{"id": "L01B01", "location": "L01", "description": "two\nlines", "time": "dusk", "faces": "east"}],
         "scenes": [
             {"scene": "8.10", "heading": "", "story_day": "3"},
             {"scene": "8.1", "heading": "-", "story_day": 3, "fixed_elements": [{"description": "x", "framings": []}]},
@@ -94,7 +103,7 @@ def awkward(tmp_path_factory):
 def test_an_awkward_plan_comes_back_exactly_with_or_without_itself(awkward, tmp_path):
     plan, path = awkward
     assert read_spreadsheet(path, plan) == plan
-    assert read_spreadsheet(path, None) == plan
+    assert import_plan(Project.create(tmp_path / "other"), "ep01", path).revision.plan == plan
     assert read_spreadsheet(ShotRows(path).save(tmp_path / "shots.csv"), plan) == plan
 
 
@@ -125,9 +134,11 @@ def test_the_shot_sheet_has_thumbnails_gaps_dropdowns_and_a_frozen_header(workbo
     assert (sheet["C2"].value, sheet["D3"].value) == (None, "Blocked")
     assert sheet["C3"].value.startswith("No picture")
     assert "서연 leaves" in sheet["E2"].value
-    dropdowns = {sheet[f"{str(each.sqref)[0]}1"].value: each.formula1 for each in sheet.data_validations.dataValidation}
-    assert dropdowns["Framing"] == '"extreme_wide,wide,medium,close,extreme_close"'
-    assert dropdowns.keys() == {"Framing", "Angle", "Focus", "Usage", "Background required", "Location", "Plate"}
+    rules = sheet.data_validations.dataValidation
+    dropdowns = {sheet[str(each.sqref).partition(":")[0]].offset(-1).value: each.formula1 for each in rules}
+    assert not any(each.showErrorMessage for each in rules)
+    assert dropdowns["Framing"] == '"extreme_wide,wide,medium,medium_close,close,extreme_close"'
+    assert dropdowns.keys() >= {"Camera move", "Viewpoint of", "Usage", "Background required", "Location", "Plate"}
 
 
 def test_every_field_of_the_plan_has_its_place():
@@ -137,6 +148,8 @@ def test_every_field_of_the_plan_has_its_place():
         for codec in (column.codec for column in sheet.columns if isinstance(column.codec, Records)):
             assert codec.fields.keys() == codec.model.model_fields.keys()
     assert {column.key for column in sheets.SHOTS.columns} >= {f"previous.{key}" for key in model.Previous.model_fields}
+    placed = {"format", *(sheet.title.lower() for sheet in sheets.SHEETS), *(each.key for each in sheets.STYLE.columns)}
+    assert placed >= model.Plan.model_fields.keys()
 
 
 words = st.text(' \n\t\r\x0b\u2028;:="\\(),aC01가', max_size=8)
