@@ -40,27 +40,45 @@ class Exported:
     """Where a timeline's pictures are."""
 
 
+@dataclass(frozen=True)
+class _Options:
+    per_page: int | None
+    paper: str | None
+    fps: float | None
+    comments: bool
+    absolute_paths: bool
+
+
 class ExportOperations(FilmFolder):
     def export(
         self,
         target: str,
-        *,
+        *more: str,
         out: PathName,
         format: str | None = None,
         per_page: int | None = None,
         paper: str | None = None,
         fps: float | None = None,
+        comments: bool = False,
+        absolute_paths: bool = False,
     ) -> Exported:
-        """Write a PDF, a workbook, a timeline or an archive. By default the format is the ending of `out`."""
+        """Write a PDF, a workbook, a timeline or an archive. By default the format is the ending of `out`.
+
+        A PDF and a timeline follow the order of the targets, which may be of several episodes.
+        """
         from roadflow.reports.exports.handoff import Handoff
 
         project, file = self._project(), Path(out)
         kind = _checked_format(format, file)
-        _check_options(kind, per_page, paper, fps)
+        options = _Options(per_page, paper, fps, comments, absolute_paths)
+        _check_options(kind, options)
         _check_place(project, file)
-        handoff = Handoff(project, Target.parse(target))
+        targets, is_of_one_plan = [*map(Target.parse, (target, *more))], kind in ("xlsx", "zip")
+        if is_of_one_plan and len({each.episode for each in targets}) > 1:
+            raise InputError(f"one {kind} file holds one episode", fix="export each by itself, or as pdf or otio")
+        handoff = Handoff(project, *targets, in_story_order=is_of_one_plan)
         handoff.require_stills()
-        glyphs, media = _write(handoff, kind, file, per_page or 3, paper or "a4", fps or 24)
+        glyphs, media = _write(handoff, kind, file, options)
         gaps, stale = (list(map(_entry, frames)) for frames in (handoff.gaps, handoff.stale))
         return Exported(file, kind, len(handoff.frames), gaps, stale, handoff.unplanned_scenes, glyphs, media)
 
@@ -76,11 +94,13 @@ def _checked_format(kind: str | None, out: Path) -> str:
     return kind
 
 
-def _check_options(kind: str, per_page: int | None, paper: str | None, fps: float | None) -> None:
+def _check_options(kind: str, given: _Options) -> None:
     options = (
-        ("per-page", "pdf", per_page, per_page in FRAMES_PER_PAGE, "1, 3 or 6"),
-        ("paper", "pdf", paper, paper in PAPERS, "a4 or letter"),
-        ("fps", "otio", fps, 1 <= (fps or 0) <= 120, "a rate such as 24, 25 or 23.976"),
+        ("per-page", "pdf", given.per_page, given.per_page in FRAMES_PER_PAGE, "1, 3 or 6"),
+        ("paper", "pdf", given.paper, given.paper in PAPERS, "a4 or letter"),
+        ("comments", "pdf", given.comments or None, True, ""),
+        ("fps", "otio", given.fps, 1 <= (given.fps or 0) <= 120, "a rate such as 24, 25 or 23.976"),
+        ("absolute-paths", "otio", given.absolute_paths or None, True, ""),
     )
     for option, owner, value, is_valid, choices in options:
         if value is not None and owner != kind:
@@ -96,18 +116,17 @@ def _check_place(project: Project, out: Path) -> None:
         raise InputError(f"{out} is where the project keeps its own records", fix="name another place")
 
 
-def _write(
-    handoff: "Handoff", kind: str, out: Path, per_page: int, paper: str, fps: float
-) -> tuple[list[str], Path | None]:
+def _write(handoff: "Handoff", kind: str, out: Path, options: _Options) -> tuple[list[str], Path | None]:
     """Each format's library is imported only when it is asked for."""
     if kind == "pdf":
         from roadflow.reports.exports.pdf import write_pdf
 
-        return sorted(write_pdf(handoff, out, per_page=per_page, paper=paper)), None
+        per_page, paper = options.per_page or 3, options.paper or "a4"
+        return sorted(write_pdf(handoff, out, per_page=per_page, paper=paper, comments=options.comments)), None
     if kind == "otio":
         from roadflow.reports.exports.otio import media_folder, write_otio
 
-        write_otio(handoff, out, fps=fps)
+        write_otio(handoff, out, fps=options.fps or 24, absolute_paths=options.absolute_paths)
         return [], media_folder(out) if len(handoff.gaps) < len(handoff.frames) else None
     if kind == "xlsx":
         from roadflow.reports.exports.xlsx import write_xlsx

@@ -14,21 +14,28 @@ from roadflow.core.counts import counted, listed
 
 
 @click.command("export")
-@click.argument("target")
+@click.argument("target", nargs=-1, required=True)
 @click.option("--format", "kind", type=click.Choice(FORMATS, False), help="By default, the ending of FILE.")
 @click.option("--out", type=click.Path(path_type=Path, readable=False), required=True, metavar="FILE")
 @click.option(
     "--per-page", type=click.Choice(FRAMES_PER_PAGE), default=3, show_default=True, help="PDF: frames a page."
 )
 @click.option("--paper", type=click.Choice(PAPERS, False), default="a4", show_default=True, help="PDF: paper.")
+@click.option("--comments", is_flag=True, help="PDF: print the open comments, with their pins.")
 @click.option("--fps", type=click.FloatRange(1, 120), default=24, show_default=True, help="OTIO: frames a second.")
+@click.option("--absolute-paths", is_flag=True, help="OTIO: name the pictures by their full paths.")
 @json_option
 @click.pass_obj
-def command(invocation: Invocation, /, target: str, kind: str | None, out: Path, as_json: bool, **options: Any) -> None:
-    """Hand the board to the crew: a PDF to print, a workbook to edit, a timeline, or an archive. No model is called."""
+def command(
+    invocation: Invocation, /, target: tuple[str, ...], kind: str | None, out: Path, as_json: bool, **options: Any
+) -> None:
+    """Hand the board to the crew: a PDF to print, a workbook to edit, a timeline, or an archive. No model is called.
+
+    Name several targets for a shooting day.
+    """
     source = click.get_current_context().get_parameter_source
     given = {name: value for name, value in options.items() if source(name) is ParameterSource.COMMANDLINE}
-    exported = invocation.film().export(target, out=out, format=kind, **given)
+    exported = invocation.film().export(*target, out=out, format=kind, **given)
     if lacking := exported.missing_glyphs:
         warn(f"Warning: the font lacks {' '.join(lacking[:20])}, and a box is printed in their place.")
     if exported.media_folder:

@@ -70,7 +70,7 @@ def _excerpt(handoff: Handoff) -> EpisodeSnapshot:
         replace(frame.resolved, takes=(frame.take,)) if frame.take else replace(frame.resolved, takes=(), chosen=None)
         for frame in handoff.frames
     ]
-    if whole.screenplay is not None and handoff.target.first_scene is not None:
+    if whole.screenplay is not None and not handoff.is_whole_episode:
         scenes = tuple(scene for scene in whole.screenplay.scenes if scene.key in excerpt.plan.shots_by_scene)
         excerpt.screenplay = whole.screenplay.model_copy(update={"scenes": scenes})
     return excerpt
@@ -91,7 +91,7 @@ def _manifest(handoff: Handoff, places: dict[ExportFrame, str]) -> dict[str, Any
     return {
         "format": 1,
         "episode": handoff.snapshot.episode,
-        "target": handoff.target.text,
+        "target": handoff.text,
         "plan_revision": handoff.snapshot.revision.number,
         "gaps": [frame.resolved.name for frame in handoff.gaps],
         "stills": [_entry(handoff, frame, places.get(frame)) for frame in handoff.frames],
@@ -111,7 +111,8 @@ def _entry(handoff: Handoff, frame: ExportFrame, place: str | None) -> dict[str,
         "take": take.number if take else None,
         "approved": take is not None and take.approved,
         "own": take is not None and take.is_own,
-        "draft": frame.is_sketch or handoff.is_draft(frame),
+        "draft": frame.is_sketch or frame.is_draft,
+        **frame.crew_fields,
         "lineage": lineage(handoff.plan, frame.shot),
         "model": handoff.without_paths(receipt.model) if receipt else None,
         "sent_prompt": receipt.prompt if receipt else None,

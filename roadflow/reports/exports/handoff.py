@@ -14,21 +14,25 @@ from PIL import Image
 from roadflow.core.errors import InputError
 from roadflow.plan.model import Shot
 from roadflow.plan.revision import DRAFT_DIRECTOR
+from roadflow.plan.script_draft import ScriptDraft
 from roadflow.plan.targets import Target
 from roadflow.project import Project
 from roadflow.reports.board.captions import name_of, readable_text
-from roadflow.reports.board.labels import label, language_of
+from roadflow.reports.board.labels import Language, label, language_of
 from roadflow.rules.records import Take
+from roadflow.stills.comments import Comment, episode_comments
 from roadflow.stills.resolved import ResolvedPicture, State
 from roadflow.stills.snapshot import EpisodeSnapshot
 from roadflow.store.pictures import DamagedPictureError
 
 # Pillow decodes outside the interpreter's lock. Each thread holds one full-sized picture.
 THREADS = min(4, os.cpu_count() or 1)
+_SECONDS = {Language.EN: "{:g} s", Language.KO: "{:g}초"}
 
 
 @dataclass(eq=False)
 class ExportFrame:
+    snapshot: EpisodeSnapshot
     resolved: ResolvedPicture
     shot: Shot
     state: State
@@ -45,6 +49,34 @@ class ExportFrame:
         receipt = self.take.record.receipt if self.take else None
         return receipt is not None and receipt.model == "sketch"
 
+    @property
+    def is_draft(self) -> bool:
+        return self.snapshot.revision.provenance.directed_by.get(self.shot.scene) == DRAFT_DIRECTOR
+
+    @cached_property
+    def heading(self) -> str:
+        plan, screenplay, key = self.snapshot.plan, self.snapshot.screenplay, self.shot.scene
+        entry, scenes = plan.scene_by_key.get(key), screenplay.scenes if screenplay else ()
+        scripted = (scene.heading for scene in scenes if scene.key == key)
+        return (entry and entry.heading) or next(scripted, "") or name_of(plan, self.shot.location)
+
+    @property
+    def action(self) -> str:
+        """The text that the picture was drawn from, which for a chosen variation is not the main one."""
+        index = self.take.variation if self.take and self.take.variation < len(self.shot.prompts) else 0
+        return readable_text(self.snapshot.plan, self.shot, self.shot.prompts[index])
+
+    @property
+    def speeches(self) -> list[tuple[str, str]]:
+        return [(name_of(self.snapshot.plan, speech.speaker), speech.text) for speech in self.shot.dialogue]
+
+    @property
+    def crew_fields(self) -> dict[str, object]:
+        return self.shot.model_dump(mode="json", include={"camera_move", "duration_s", "sound", "vfx"})
+
+    def opens_scene(self, before: "ExportFrame | None") -> bool:
+        return before is None or (before.snapshot, before.shot.scene) != (self.snapshot, self.shot.scene)
+
 
 @dataclass(frozen=True, slots=True)
 class Reduced:
@@ -54,16 +86,34 @@ class Reduced:
 
 
 class Handoff:
-    def __init__(self, project: Project, target: Target) -> None:
-        self.project, self.target = project, target
-        self.snapshot = EpisodeSnapshot.of(project, target.episode)
+    def __init__(self, project: Project, *targets: Target, in_story_order: bool = False) -> None:
+        """Frames come in the order of their targets, as a day is shot, and each only once."""
+        self.project, self.targets = project, targets
+        self.text = " ".join(target.text for target in targets)
+        episodes = dict.fromkeys(target.episode for target in targets)
+        self._snapshots = {episode: EpisodeSnapshot.of(project, episode) for episode in episodes}
+        self.spans_episodes = len(episodes) > 1
+        self.snapshot = self._snapshots[targets[0].episode]
         self.plan = self.snapshot.plan
         self.language = language_of(project.settings, self.plan)
-        self.frames = [self._frame(shot) for shot in target.shots(self.plan, self._scene_order)]
+        shots = {(target.episode, shot.uid): shot for target in targets for shot in self._shots(target)}
+        if in_story_order:
+            shots = {key: shot for shot in self.plan.shots if (key := (self.snapshot.episode, shot.uid)) in shots}
+        self.frames = [self._frame(self._snapshots[episode], shot) for (episode, _), shot in shots.items()]
 
     def require_stills(self) -> None:
         if not self.frames:
-            raise InputError(f"{self.target.text} has no shots", fix=f"run `roadflow plan {self.target.text}`")
+            raise InputError(f"{self.text} has no shots", fix=f"run `roadflow plan {self.targets[0].text}`")
+
+    @property
+    def is_whole_episode(self) -> bool:
+        return any(target.first_scene is None for target in self.targets)
+
+    def whole_scenes(self) -> list[tuple[str, str]]:
+        """The episodes and keys of the scenes that are targeted whole, planned or not."""
+        whole = (target for target in self.targets if target.shot is None)
+        keys = ((each.episode, key) for each in whole for key in each.scenes(self._scene_order(each.episode)))
+        return list(dict.fromkeys(keys))
 
     @property
     def gaps(self) -> list[ExportFrame]:
@@ -76,44 +126,49 @@ class Handoff:
     @property
     def unplanned_scenes(self) -> list[str]:
         """The targeted scenes of the script that have no shot, and so no frame."""
-        scenes = self.target.scenes(self._scene_order) if self.target.shot is None else []
-        return [scene for scene in scenes if scene not in self.plan.shots_by_scene]
+        return [key for episode, key in self.whole_scenes() if key not in self._snapshots[episode].plan.shots_by_scene]
 
     @property
     def title(self) -> str:
         screenplay = self.snapshot.screenplay
-        return " · ".join(filter(None, (screenplay.title if screenplay else None, self.target.text)))
+        return " · ".join(filter(None, (screenplay.title if screenplay else None, self.text)))
+
+    @cached_property
+    def script_drafts(self) -> dict[str, ScriptDraft | None]:
+        """By episode, the draft that its plan follows."""
+        numbers = {episode: each.revision.provenance.draft for episode, each in self._snapshots.items()}
+        return {episode: self.project.ledger.episodes.draft(episode, number) for episode, number in numbers.items()}
 
     @property
     def aspect_ratio(self) -> float:
         width, height = map(float, self.project.settings.image.aspect_ratio.split(":"))
         return width / height
 
-    def heading(self, shot: Shot) -> str:
-        entry = self.plan.scene_by_key.get(shot.scene)
-        return (entry and entry.heading) or self._script_headings.get(shot.scene) or name_of(self.plan, shot.location)
+    def name(self, frame: ExportFrame) -> str:
+        return frame.resolved.name if self.spans_episodes else frame.shot.label
 
-    def action(self, frame: ExportFrame) -> str:
-        """The text that the picture was drawn from, which for a chosen variation is not the main one."""
-        index = frame.take.variation if frame.take and frame.take.variation < len(frame.shot.prompts) else 0
-        return readable_text(self.plan, frame.shot, frame.shot.prompts[index])
+    def camera(self, frame: ExportFrame) -> str:
+        shot, language = frame.shot, self.language
+        whose = name_of(frame.snapshot.plan, shot.viewpoint_of or "")
+        parts = (
+            label(shot.card or shot.framing, language),
+            shot.viewpoint and f"{label(shot.viewpoint, language)} ({whose})",
+            shot.angle and label(shot.angle, language),
+            shot.lens_mm and f"{shot.lens_mm:g} mm",
+            shot.camera_move and label(shot.camera_move, language),
+            shot.duration_s and _SECONDS[language].format(shot.duration_s),
+        )
+        return " · ".join(str(part) for part in parts if part)
 
-    def speeches(self, shot: Shot) -> list[tuple[str, str]]:
-        return [(name_of(self.plan, speech.speaker), speech.text) for speech in shot.dialogue]
-
-    def camera(self, shot: Shot) -> str:
-        angle, lens = shot.angle and label(shot.angle, self.language), shot.lens_mm and f"{shot.lens_mm:g} mm"
-        return " · ".join(str(part) for part in (label(shot.framing, self.language), angle, lens) if part)
-
-    def is_draft(self, frame: ExportFrame) -> bool:
-        return self.snapshot.revision.provenance.directed_by.get(frame.shot.scene) == DRAFT_DIRECTOR
+    def open_comments(self, frame: ExportFrame) -> list[Comment]:
+        return self._open_comments.get(frame.resolved.name, [])
 
     def marks(self, frame: ExportFrame) -> list[str]:
         """What a reader must know before trusting a frame."""
         marks = {
             frame.state: frame.state is not State.CURRENT,
             "approved": frame.take is not None and frame.take.approved,
-            "draft_sketch" if frame.is_sketch else "draft": frame.is_sketch or self.is_draft(frame),
+            "draft_sketch" if frame.is_sketch else "draft": frame.is_sketch or frame.is_draft,
         }
         return [label(mark, self.language) for mark, applies in marks.items() if applies]
 
@@ -148,26 +203,32 @@ class Handoff:
         ]
 
     @cached_property
-    def _script_headings(self) -> dict[str, str]:
-        screenplay = self.snapshot.screenplay
-        return {scene.key: scene.heading for scene in screenplay.scenes} if screenplay else {}
+    def _open_comments(self) -> dict[str | None, list[Comment]]:
+        by_still: dict[str | None, list[Comment]] = {}
+        for snapshot in self._snapshots.values():
+            for comment in (each for each in episode_comments(self.project, snapshot.revision) if not each.resolved):
+                by_still.setdefault(comment.still, []).append(comment)
+        return by_still
 
-    @cached_property
-    def _scene_order(self) -> list[str]:
-        follows_script = self.plan.shots_by_scene.keys() <= self._script_headings.keys()
-        return list(self._script_headings if follows_script else self.plan.shots_by_scene)
+    def _shots(self, target: Target) -> list[Shot]:
+        return target.shots(self._snapshots[target.episode].plan, self._scene_order(target.episode))
 
-    def _frame(self, shot: Shot) -> ExportFrame:
-        resolved = self.snapshot.resolver.still(shot)
-        reason = self.snapshot.reason(resolved)
+    def _scene_order(self, episode: str) -> list[str]:
+        planned, screenplay = self._snapshots[episode].plan.shots_by_scene, self._snapshots[episode].screenplay
+        scripted = [scene.key for scene in screenplay.scenes] if screenplay else []
+        return scripted if planned.keys() <= set(scripted) else list(planned)
+
+    def _frame(self, snapshot: EpisodeSnapshot, shot: Shot) -> ExportFrame:
+        resolved = snapshot.resolver.still(shot)
+        reason = snapshot.reason(resolved)
         # A still whose variation alone failed has a sound picture.
         has_picture = resolved.state in (State.CURRENT, State.STALE) or (
             resolved.state is State.FAILED and resolved.picture
         )
         take = resolved.shown if has_picture else None
         state = State.MISSING if take is None and resolved.state is State.STALE else resolved.state
-        frame = ExportFrame(resolved, shot, state, reason and self.without_paths(reason), take)
-        if take is not None and (fault := self.snapshot.resolver.inventory.fault(take.picture)):
+        frame = ExportFrame(snapshot, resolved, shot, state, reason and self.without_paths(reason), take)
+        if take is not None and (fault := snapshot.resolver.inventory.fault(take.picture)):
             self._lose(frame, fault)
         return frame
 

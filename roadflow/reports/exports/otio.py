@@ -23,28 +23,28 @@ def media_folder(path: Path) -> Path:
     return path.with_name(re.sub(r"[^\w.-]+", "-", path.stem) + "_media")
 
 
-def write_otio(handoff: Handoff, path: Path, *, fps: float = 24) -> None:
-    rate = _NTSC.get(fps, fps)
-    clips, scene = [], None
-    for frame in handoff.frames:
-        clips.append(_clip(handoff, frame, media_folder(path), rate, opens_scene=frame.shot.scene != scene))
-        scene = frame.shot.scene
+def write_otio(handoff: Handoff, path: Path, *, fps: float = 24, absolute_paths: bool = False) -> None:
+    rate, clips = _NTSC.get(fps, fps), []
+    for before, frame in zip([None, *handoff.frames], handoff.frames, strict=False):
+        # A picture that proves damaged makes its frame a gap, so it is read before the frame is described.
+        reference = _reference(handoff, frame, media_folder(path), absolute_paths)
+        clips.append(_clip(handoff, frame, reference, rate, opens_scene=frame.opens_scene(before)))
     track = _item("Track.1", label("storyboard", handoff.language), children=clips, kind="Video")
     stack = _item("Stack.1", "tracks", children=[track])
     write_json(path, _named("Timeline.1", handoff.title, global_start_time=_time(0, rate), tracks=stack))
 
 
-def _clip(handoff: Handoff, frame: ExportFrame, folder: Path, rate: float, *, opens_scene: bool) -> OtioObject:
+def _clip(handoff: Handoff, frame: ExportFrame, reference: OtioObject, rate: float, *, opens_scene: bool) -> OtioObject:
     span = _span(max(1, round(duration_s(frame.shot) * rate)), rate)
-    # A picture that proves damaged makes its frame a gap, so it is read before the frame is described.
-    reference = _reference(handoff, frame, folder) | {"available_range": span, "available_image_bounds": None}
+    reference = reference | {"available_range": span, "available_image_bounds": None}
     markers = [] if frame.state is State.CURRENT else [_state_marker(handoff, frame, rate)]
+    markers += _crew_markers(handoff, frame, rate)
     if opens_scene:
-        markers.append(_marker(f"S{frame.shot.scene} {handoff.heading(frame.shot)}", "BLUE", "", rate))
+        markers.append(_marker(f"S{frame.shot.scene} {frame.heading}", "BLUE", "", rate))
     return _item(
         "Clip.2",
-        frame.shot.label,
-        metadata={"roadflow": _description(handoff, frame)},
+        handoff.name(frame),
+        metadata={"roadflow": _description(frame)},
         source_range=span,
         markers=markers,
         media_references={"DEFAULT_MEDIA": reference},
@@ -52,34 +52,43 @@ def _clip(handoff: Handoff, frame: ExportFrame, folder: Path, rate: float, *, op
     )
 
 
-def _description(handoff: Handoff, frame: ExportFrame) -> dict[str, object]:
+def _description(frame: ExportFrame) -> dict[str, object]:
     return {
         "still": frame.resolved.name,
         "uid": frame.shot.uid,
         "state": frame.state.value,
         "gap": frame.is_gap,
         "take": frame.take.number if frame.take else None,
-        "heading": handoff.heading(frame.shot),
+        "heading": frame.heading,
         "framing": frame.shot.framing.value,
-        "text": handoff.action(frame),
-        "dialogue": [{"speaker": speaker, "text": words} for speaker, words in handoff.speeches(frame.shot)],
-        "draft": frame.is_sketch or handoff.is_draft(frame),
+        "text": frame.action,
+        "dialogue": [{"speaker": speaker, "text": words} for speaker, words in frame.speeches],
+        "draft": frame.is_sketch or frame.is_draft,
+        **frame.crew_fields,
     }
 
 
-def _reference(handoff: Handoff, frame: ExportFrame, folder: Path) -> OtioObject:
-    """The hash in a picture's name keeps an earlier timeline right when a new one is written to the same place."""
+def _reference(handoff: Handoff, frame: ExportFrame, folder: Path, is_absolute: bool) -> OtioObject:
+    """Some editors find a picture by its clip's name. The hash keeps an earlier timeline in the same place right."""
     if (data := handoff.picture(frame)) is None or frame.take is None:
         return _named("MissingReference.1", frame.resolved.name)
-    picture = frame.take.picture
-    file = folder / f"{frame.shot.label}-{picture.sha256[:8]}.{picture.extension}"
+    picture, name = frame.take.picture, handoff.name(frame)
+    file = folder / picture.sha256[:8] / f"{name}.{picture.extension}"
     write_bytes(file, data)
-    return _named("ExternalReference.1", "", target_url=f"{folder.name}/{file.name}")
+    address = file.resolve() if is_absolute else file.relative_to(folder.parent)
+    return _named("ExternalReference.1", name, target_url=address.as_posix())
 
 
 def _state_marker(handoff: Handoff, frame: ExportFrame, rate: float) -> OtioObject:
     marks = [label("no_picture", handoff.language)] * frame.is_gap + [label(frame.state, handoff.language)]
     return _marker(" · ".join(marks), "RED" if frame.is_gap else "YELLOW", frame.reason or "", rate)
+
+
+def _crew_markers(handoff: Handoff, frame: ExportFrame, rate: float) -> list[OtioObject]:
+    """Editors show markers, and not metadata."""
+    move = frame.shot.camera_move and label(frame.shot.camera_move, handoff.language)
+    notes = (move, frame.shot.sound and f"♪ {frame.shot.sound}", frame.shot.vfx and f"VFX: {frame.shot.vfx}")
+    return [_marker(note, "GREEN", "", rate) for note in notes if note]
 
 
 def _marker(title: str, colour: str, comment: str, rate: float) -> OtioObject:

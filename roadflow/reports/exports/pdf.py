@@ -10,9 +10,12 @@ from fpdf import FPDF
 
 from roadflow.core.files import replacing
 from roadflow.reports.board.labels import Language, label
+from roadflow.reports.exports.arrows import draw_move, point_in
 from roadflow.reports.exports.handoff import ExportFrame, Handoff, Reduced
 from roadflow.reports.exports.pages import BAR_MM, MARGIN_MM, Box, PageLayout, Slot, page_layout
+from roadflow.reports.exports.pdf_captions import COMMENT_COLOUR, caption_paragraphs, edition, is_on_shown_take
 from roadflow.reports.exports.typesetting import GREY, INK, RED, TypesetLine, Typesetter
+from roadflow.stills.comments import Comment
 from roadflow.stills.resolved import State
 
 _DOTS_PER_MM = 200 / 25.4
@@ -22,6 +25,9 @@ _SMALL_PT = 7.5
 _SLATE_PT = 10
 _HEADING_PT = 8
 _SEQUEL_PT = 9.5
+_SMALLEST_SLATE = 0.8
+_PIN_MM = 2.1
+_WHITE = (255, 255, 255)
 _CONTINUED_ON = {Language.EN: "→ Continued on page {n}", Language.KO: "→ {n}쪽에 계속"}
 _CONTINUED_FROM = {Language.EN: "{shot}, continued from page {n}", Language.KO: "{shot} ({n}쪽에서 이어짐)"}
 
@@ -35,9 +41,11 @@ class _Caption:
     continued_on: int = 0
 
 
-def write_pdf(handoff: Handoff, path: Path, *, per_page: int = 3, paper: str = "a4") -> set[str]:
+def write_pdf(
+    handoff: Handoff, path: Path, *, per_page: int = 3, paper: str = "a4", comments: bool = False
+) -> set[str]:
     """Returns the characters that the font lacks."""
-    document = _Document(handoff, page_layout(paper, per_page, handoff.aspect_ratio))
+    document = _Document(handoff, page_layout(paper, per_page, handoff.aspect_ratio), comments)
     document.draw()
     with replacing(path) as file:
         file.write(document.pdf.output())
@@ -45,7 +53,8 @@ def write_pdf(handoff: Handoff, path: Path, *, per_page: int = 3, paper: str = "
 
 
 class _Document:
-    def __init__(self, handoff: Handoff, layout: PageLayout) -> None:
+    def __init__(self, handoff: Handoff, layout: PageLayout, has_comments: bool) -> None:
+        self._has_comments = has_comments
         self._handoff, self._layout, self._language = handoff, layout, handoff.language
         self._per_page = len(layout.slots)
         self._frame_pages = math.ceil(len(handoff.frames) / self._per_page)
@@ -66,7 +75,7 @@ class _Document:
         for index, (frame, picture, caption) in enumerate(zip(frames, pictures, captions, strict=True)):
             if index % self._per_page == 0:
                 self._add_page(frames[index : index + self._per_page], pages)
-            if index == 0 or frames[index - 1].shot.scene != frame.shot.scene:
+            if frame.opens_scene(frames[index - 1] if index else None):
                 self.pdf.start_section(self._scene(frame))
             self._draw_frame(self._layout.slots[index % self._per_page], frame, picture, caption)
         for lines in sequels:
@@ -74,14 +83,20 @@ class _Document:
             self.type.put_lines(self._layout.body.x, self._layout.body.y, lines, _SEQUEL_PT)
 
     def _scene(self, frame: ExportFrame) -> str:
-        heading = " ".join(self._handoff.heading(frame.shot).split())
-        return f"{label('scene', self._language)} {frame.shot.scene} · {heading}"
+        heading = " ".join(frame.heading.split())
+        return f"{label('scene', self._language)} {frame.shot.scene} · {heading}".removesuffix(" · ")
+
+    def _comments(self, frame: ExportFrame) -> list[Comment]:
+        return self._handoff.open_comments(frame) if self._has_comments else []
+
+    def _slate_holds_camera(self, frame: ExportFrame) -> bool:
+        name_mm = self.type.width_mm(self._handoff.name(frame), _SLATE_PT)
+        camera_mm = self.type.width_mm(self._handoff.camera(frame), _HEADING_PT)
+        return (name_mm + camera_mm) * _SMALLEST_SLATE <= self._layout.slots[0].slate.width - 3
 
     def _paragraphs(self, frame: ExportFrame) -> list[TypesetLine]:
-        paragraphs = [TypesetLine(self._handoff.action(frame))]
-        for index, (speaker, words) in enumerate(self._handoff.speeches(frame.shot)):
-            speech = f"{speaker}: {words}" if speaker else words
-            paragraphs.append(TypesetLine(speech, (24, 56, 110), indent_em=1.2, space_before=0.2 if index else 0.5))
+        paragraphs = [] if self._slate_holds_camera(frame) else [TypesetLine(self._handoff.camera(frame), GREY)]
+        paragraphs += caption_paragraphs(self._handoff, frame, self._comments(frame))
         if self.type.width_mm(self._scene(frame), _HEADING_PT) > self._layout.slots[0].slate.width:
             paragraphs.append(TypesetLine(self._scene(frame), GREY, space_before=0.5))
         return paragraphs
@@ -101,7 +116,7 @@ class _Document:
         """The pages of text that found no room beside its picture. Each caption learns its page."""
         body, pages, used_mm = self._layout.body, list[list[TypesetLine]](), math.inf
         for index, caption in ((index, caption) for index, caption in enumerate(captions) if caption.rest):
-            shot, page = self._handoff.frames[index].shot.label, index // self._per_page + 1
+            shot, page = self._handoff.name(self._handoff.frames[index]), index // self._per_page + 1
             title = TypesetLine(_CONTINUED_FROM[self._language].format(shot=shot, n=page), RED, space_before=1)
             lines = [line for each in caption.rest for line in self.type.wrapped(each, body.width, _SEQUEL_PT)]
             for line in (title, *lines):
@@ -116,17 +131,15 @@ class _Document:
     def _add_page(self, frames: list[ExportFrame], pages: int) -> None:
         self.pdf.add_page()
         body, handoff = self._layout.body, self._handoff
-        revision = label("revision", self._language, n=handoff.snapshot.revision.number)
-        room = self._put_right(
-            body, MARGIN_MM + 0.8, f"{label('storyboard', self._language)} · {revision}", _HEADING_PT
-        )
+        issued = self.type.shortened(edition(handoff, frames or handoff.frames), 0.7 * body.width, _HEADING_PT)
+        room = self._put_right(body, MARGIN_MM + 0.8, issued, _HEADING_PT)
         self.type.put(body.x, MARGIN_MM, self.type.shortened(handoff.title, room, _SLATE_PT), _SLATE_PT)
         self._rule(body.x, MARGIN_MM + BAR_MM - 3.5, body.width)
         foot = body.y + body.height + 2
         self._put_right(body, foot, f"{self.pdf.page} / {pages}", _HEADING_PT)
         notices = {
             "notice_sketches": any(frame.is_sketch for frame in frames),
-            "notice_draft_plan": any(map(handoff.is_draft, frames)),
+            "notice_draft_plan": any(frame.is_draft for frame in frames),
         }
         lines = [TypesetLine(label(key, self._language), GREY) for key, applies in notices.items() if applies]
         self.type.put_lines(body.x, foot, lines, _SMALL_PT - 1)
@@ -143,7 +156,8 @@ class _Document:
         self.type.put_lines(slot.caption.x, slot.caption.y - 0.5, caption.lines + pointer, caption.size_pt)
 
     def _draw_slate(self, box: Box, frame: ExportFrame) -> None:
-        shot, camera = frame.shot.label, self._handoff.camera(frame.shot)
+        shot, camera = self._handoff.name(frame), self._handoff.camera(frame)
+        camera = camera if self._slate_holds_camera(frame) else ""
         natural_mm = self.type.width_mm(shot, _SLATE_PT) + self.type.width_mm(camera, _HEADING_PT)
         scale = min(1, (box.width - 3) / natural_mm)
         self.type.put(box.x, box.y, shot, _SLATE_PT * scale, bold=True)
@@ -154,14 +168,28 @@ class _Document:
     def _draw_picture(self, box: Box, frame: ExportFrame, picture: Reduced) -> None:
         fitted = box.fitted(picture.width / picture.height)
         self.pdf.image(io.BytesIO(picture.jpeg), fitted.x, fitted.y, fitted.width, fitted.height)
+        if frame.shot.camera_move:
+            draw_move(self.pdf, fitted, frame.shot.camera_move)
+        self._draw_pins(fitted, frame)
         self.pdf.set_draw_color(*INK)
         self.pdf.set_line_width(0.25)
         self.pdf.rect(box.x, box.y, box.width, box.height)
         if marks := " · ".join(self._handoff.marks(frame)):
             size_pt = _SMALL_PT * min(1, (box.width - 3) / self.type.width_mm(marks, _SMALL_PT))
-            self.pdf.set_fill_color(255, 255, 255)
+            self.pdf.set_fill_color(*_WHITE)
             self.pdf.rect(box.x, box.y, self.type.width_mm(marks, size_pt) + 3, 4.4, style="DF")
             self.type.put(box.x + 1.5, box.y + 0.5, marks, size_pt, INK if frame.state is State.CURRENT else RED)
+
+    def _draw_pins(self, box: Box, frame: ExportFrame) -> None:
+        """A pin on another take would point at the wrong thing."""
+        for number, comment in enumerate(self._comments(frame), 1):
+            if comment.pin and is_on_shown_take(frame, comment):
+                x, y = point_in(box, comment.pin)
+                with self.pdf.local_context(fill_color=COMMENT_COLOUR, draw_color=_WHITE, line_width=0.3):
+                    self.pdf.circle(x, y, _PIN_MM, style="DF")
+                self.type.put(
+                    x - self.type.width_mm(str(number), _SMALL_PT) / 2, y - 1.7, str(number), _SMALL_PT, _WHITE
+                )
 
     def _draw_gap(self, box: Box, frame: ExportFrame) -> None:
         """It is left white, for whoever wants to draw the shot by hand."""

@@ -93,10 +93,8 @@ def write_xlsx(handoff: Handoff, path: Path, picture_paths: Mapping[str, str] | 
 
 
 def _coverage(handoff: Handoff) -> FileCoverage:
-    if handoff.target.shot is not None:
-        return FileCoverage()
-    unshot = handoff.plan.scene_by_key if handoff.target.first_scene is None else ()
-    return FileCoverage.of((*(frame.shot.scene for frame in handoff.frames), *unshot))
+    planned = [key for _, key in handoff.whole_scenes() if key in handoff.plan.shots_by_scene]
+    return FileCoverage.of((*planned, *(handoff.plan.scene_by_key if handoff.is_whole_episode else ())))
 
 
 def _shot_fields(handoff: Handoff, frame: ExportFrame, coverage: FileCoverage) -> Fields:
@@ -105,7 +103,7 @@ def _shot_fields(handoff: Handoff, frame: ExportFrame, coverage: FileCoverage) -
     return flattened(frame.shot) | {
         "picture": (gap if len(gap) <= 180 else f"{gap[:179]}…") if frame.is_gap else None,
         "status": "\n".join(marks),
-        "reading": f"{handoff.heading(frame.shot)}\n{readable_text(handoff.plan, frame.shot)}",
+        "reading": f"{frame.heading}\n{readable_text(handoff.plan, frame.shot)}",
         "still": frame.resolved.name,
         "covers": str(coverage),
     }
@@ -137,7 +135,7 @@ class _Book:
         return worksheet
 
     def offer(self, ids: Mapping[str, Sequence[str]]) -> None:
-        """Dropdowns of characters, locations and plates. They take other values too, as people add rows to those sheets."""
+        """Dropdowns of ids. They take other values too, as people add entities and plates."""
         lists = self.workbook.create_sheet(_LISTS)
         lists.sheet_state = "hidden"
         for place, (letter, of_letter) in enumerate(ids.items(), 1):

@@ -1,0 +1,96 @@
+"""What a crew needs on the day: its own fields in every export, the day's scenes, and which edition it holds."""
+
+import json
+import time
+import zipfile
+from pathlib import Path
+
+import pypdfium2
+import pytest
+from openpyxl import load_workbook
+
+from roadflow import Film, InputError
+from roadflow.plan.vocabulary import CameraMove
+from roadflow.planning.plan_import import import_plan
+from roadflow.planning.script_drafts import add_script
+from roadflow.reports.exports.arrows import _arrows
+from tests.film import FilmFixture, small_plan
+from tests.reports.exports.test_formats import page_texts
+
+CREW = {"camera_move": "pan_left", "duration_s": 4.5, "sound": "a far siren", "vfx": "remove the rig"}
+
+
+@pytest.fixture(scope="module")
+def film(tmp_path_factory):
+    desk = FilmFixture(tmp_path_factory.mktemp("crew"), plan=small_plan())
+    import_plan(desk.project, "ep02", desk.root / "plan.json")
+    desk.make("S3_Shot1")
+    desk.edit("S3_Shot1", **CREW)
+    assert desk.states()["S3_Shot1"] == "current"
+    (desk.root / "blue.fountain").write_text("INT. SHOP - DAY\n\nRain.\n", encoding="utf-8")
+    add_script(desk.project, "ep02", desk.root / "blue.fountain", yes=True)
+    return Film.open(desk.root)
+
+
+def clips(path):
+    return json.loads(path.read_bytes())["tracks"]["children"][0]["children"]
+
+
+def test_the_pdf_prints_crew_fields_and_an_arrow_that_points_the_way(film, tmp_path):
+    path = film.export("ep01.S3", out=tmp_path / "a.pdf", per_page=1).file
+    [text] = page_texts(path)
+    for expected in ("Pan left · 4.5 s", "Sound: a far siren", "VFX: remove the rig", time.strftime("%Y-%m-%d")):
+        assert expected in text
+    with pypdfium2.PdfDocument(path) as document:
+        page = document[0].render().to_pil().convert("RGB")
+    yellow = [(x, y) for x in range(page.width) for y in range(page.height) if page.getpixel((x, y)) == (255, 214, 10)]
+    (left, _), (right, _), (barb, _) = min(yellow), max(yellow), min(yellow, key=lambda point: point[1])
+    assert barb - left < right - barb
+
+
+def test_every_move_but_a_fixed_camera_has_arrows():
+    assert [move for move in CameraMove if not _arrows(move)] == [CameraMove.STATIC]
+
+
+def test_the_duration_rules_the_timeline_and_the_archive_has_the_fields(film, tmp_path):
+    [clip] = clips(film.export("ep01.S3", out=tmp_path / "a.otio").file)
+    assert clip["source_range"]["duration"]["value"] == 108
+    assert clip["metadata"]["roadflow"].items() >= CREW.items()
+    assert "VFX: remove the rig" in [marker["name"] for marker in clip["markers"]]
+    with zipfile.ZipFile(film.export("ep01.S3", out=tmp_path / "a.zip").file) as archive:
+        assert json.loads(archive.read("manifest.json"))["stills"][0].items() >= CREW.items()
+
+
+@pytest.mark.parametrize("is_absolute", [False, True])
+def test_a_picture_is_named_as_its_clip(film, tmp_path, is_absolute):
+    [clip] = clips(film.export("ep01.S3", out=tmp_path / "a.otio", absolute_paths=is_absolute).file)
+    reference = clip["media_references"]["DEFAULT_MEDIA"]
+    picture = Path(reference["target_url"])
+    assert (picture.stem, reference["name"], picture.is_absolute()) == (clip["name"], "S3_Shot1", is_absolute)
+    assert (tmp_path / picture).is_file()
+
+
+def test_a_shooting_day_keeps_its_order_across_episodes_and_names_the_draft(film, run, tmp_path):
+    day = ("ep01.S3", "ep02.S1_Shot2", "ep01.S2..S3")
+    assert run("-C", film.root, "export", *day, "--out", tmp_path / "day.otio").exit_code == 0
+    names = [clip["name"] for clip in clips(tmp_path / "day.otio")]
+    assert names == ["ep01.S3_Shot1", "ep02.S1_Shot2", "ep01.S2_Shot1"]
+    [text] = page_texts(film.export(*day, out=tmp_path / "day.pdf").file)
+    assert "ep02: Script draft 1 (blue.fountain)" in text
+    with pytest.raises(InputError, match="holds one episode"):
+        film.export(*day, out=tmp_path / "day.xlsx")
+
+
+def test_a_days_workbook_is_in_story_order_so_that_importing_it_moves_nothing(film, tmp_path):
+    path = film.export("ep01.S3", "ep01.S1_Shot2", out=tmp_path / "day.xlsx").file
+    assert [row[:2] for row in load_workbook(path)["Shots"].values][1:] == [("1", 2), ("3", 1)]
+    assert not import_plan(film._project(), "ep01", path).changed
+
+
+def test_open_comments_are_printed_only_when_asked_for(film, tmp_path):
+    film.comment("ep01.S3_Shot1", "Lose the hat.", author="Jo", pin=(0.5, 0.2))
+    film.resolve_comment(film.comment("ep01.S3_Shot1", "Settled.").id)
+    plain, asked = (film.export("ep01.S3", out=tmp_path / f"{each}.pdf", comments=each).file for each in (False, True))
+    assert "Lose the hat" not in page_texts(plain)[0]
+    assert "[1] Lose the hat. (Jo, " in page_texts(asked)[0]
+    assert "Settled" not in page_texts(asked)[0]
