@@ -1,7 +1,6 @@
 """A film project: a folder with settings, and the plain objects that they describe."""
 
 import uuid
-from collections.abc import Iterable
 from functools import cached_property
 from pathlib import Path
 from string import Template
@@ -87,8 +86,14 @@ class Project:
         """What the audit finds in the installed code and this project's prompts."""
         return installed_residue(self.pack)
 
-    def new_order(self, max_cost_usd: float | None = None, retakes: Iterable[str] = ()) -> Order:
-        return Order(uuid.uuid4().hex, self.ledger.now(), max_cost_usd, frozenset(retakes))
+    def new_order(self, max_cost_usd: float | None = None) -> Order:
+        order = Order(uuid.uuid4().hex, max_cost_usd=max_cost_usd)
+        self.ledger.orders.number(order)
+        return order
+
+    def order_named(self, order_id: str) -> Order:
+        """An id that the ledger has not met, such as a backfill's, begins with the first run that works for it."""
+        return Order(order_id, max_cost_usd=self.ledger.orders.cap_usd(order_id))
 
     def meter(self, order: Order, stop: StopSignal | None = None) -> Meter:
         return Meter(self.ledger, self.settings, self.keys, order, stop)

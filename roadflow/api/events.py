@@ -62,7 +62,15 @@ class Stopping:
     kind: Literal["stopping"] = "stopping"
 
 
-Event = Priced | PlanningStarted | WorkUnplaced | DrawingStarted | PictureFinished | Stopping
+@dataclass(frozen=True)
+class Noticed:
+    """Something that roadflow did by itself, and that a person should hear of."""
+
+    text: str
+    kind: Literal["noticed"] = "noticed"
+
+
+Event = Noticed | Priced | PlanningStarted | WorkUnplaced | DrawingStarted | PictureFinished | Stopping
 OnEvent = Callable[[Event], object]
 
 

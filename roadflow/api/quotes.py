@@ -32,11 +32,19 @@ class Question:
     price: Price
     order: Order
     """The answer goes on with this order, so one cap holds for all of it."""
+    bought: int = 0
+    """The pictures that the order had bought before it asked."""
+
+    @property
+    def most_pictures(self) -> int:
+        return self.bought + self.price.image_calls
 
 
-def question_for(price: Price, order: Order, agreed: Question | None) -> Question | None:
+def question_for(price: Price, order: Order, agreed: Question | None, bought: int = 0) -> Question | None:
     """`None` when there is nothing to ask: it is free, or no more than was agreed to."""
-    return None if price.cost_usd == 0 or (agreed and agreed.price.covers(price)) else Question(price, order)
+    question = Question(price, order, bought)
+    is_agreed = agreed and agreed.price.covers(price) and question.most_pictures <= agreed.most_pictures
+    return None if price.cost_usd == 0 or is_agreed else question
 
 
 def require_amount(max_cost_usd: float | None) -> None:

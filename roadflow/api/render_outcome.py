@@ -1,7 +1,7 @@
 """What a render came to, or would."""
 
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 
 from roadflow.api.effects import Effects
@@ -43,6 +43,8 @@ class _Listed:
 @dataclass(frozen=True, kw_only=True)
 class RenderQuote(Price, _Listed):
     warnings: list[StillWarning]
+    resumes: bool = False
+    """It is the rest of a retake that was left unfinished."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -63,6 +65,9 @@ class Rendered(_Listed):
     """What ended it early, such as the cap. All that was made is kept."""
     question: Question | None
     """Set if it stopped to ask, and drew nothing."""
+    retakes_left: list[str] = field(default_factory=list)
+    """What a retake has yet to draw. The same call again goes on with just these."""
+    notices: list[str] = field(default_factory=list)
 
     @property
     def image_calls(self) -> int:
@@ -78,7 +83,9 @@ class Rendered(_Listed):
 
     @property
     def ok(self) -> bool:
-        return not (self.error or self.stopped or self.question or self.wrong or self.pulled_failures)
+        return not (
+            self.error or self.stopped or self.question or self.wrong or self.pulled_failures or self.retakes_left
+        )
 
 
 def quote_of(scope: RenderScope, price: Price) -> RenderQuote:
@@ -88,7 +95,9 @@ def quote_of(scope: RenderScope, price: Price) -> RenderQuote:
         for warning in scope.snapshot_of(resolved).warnings.get(resolved.spec.subject, ())
     ]
     stills, sheets = _entries(scope, {})
-    return RenderQuote(**vars(price), stills=stills, sheets=sheets, warnings=warnings)
+    return RenderQuote(
+        **vars(price), stills=stills, sheets=sheets, warnings=warnings, resumes=scope.resumes is not None
+    )
 
 
 def rendered(
@@ -135,7 +144,8 @@ def _entries(scope: RenderScope, failures: Mapping[str, str]) -> tuple[list[Stil
     for resolved in scope.resolved_pictures:
         entry = status_entry(scope.snapshot_of(resolved), resolved)
         # A retake that failed leaves the earlier take current, and this render has failed all the same.
-        if resolved.name in failures and resolved.state not in WRONG:
+        is_unmade = resolved.owner in scope.retakes or resolved.can_be_made
+        if resolved.name in failures and is_unmade and resolved.state not in WRONG:
             entry = replace(entry, state=State.FAILED, reason=failures[resolved.name])
         (stills if resolved.spec.kind is Kind.STILL else sheets).append(entry)
     return stills, sheets

@@ -1,14 +1,17 @@
 """What a render covers, and what that would take."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from roadflow.api.quotes import Price, typical_request
+from roadflow.core.hashing import digest
 from roadflow.plan.revision import PlanRevision, Provenance
 from roadflow.plan.targets import Target
 from roadflow.planning.episode_direction import Directions, Forecast, due_scenes, forecast, scene_order
 from roadflow.project import Project
+from roadflow.providers.cards import is_card
+from roadflow.providers.costs import Order
 from roadflow.providers.images import ImageRequest
 from roadflow.rules.specs import Kind
 from roadflow.stills.dependencies import inputs_first, to_make
@@ -26,9 +29,12 @@ class RenderScope:
 
     snapshots: Mapping[str, EpisodeSnapshot]
     resolved_pictures: Sequence[ResolvedPicture]
-    retakes: frozenset[str]
     unplanned: Mapping[str, set[str]]
     """Each episode's scenes that were asked for and are left out, as they are yet to be planned."""
+    retakes: Mapping[str, int] = field(default_factory=dict)
+    """How many new takes each owner is to get."""
+    resumes: str | None = None
+    """The stored retake that owes them, unless they are asked for afresh."""
 
     def snapshot_of(self, resolved: ResolvedPicture) -> EpisodeSnapshot:
         return self.snapshots[resolved.name.partition(".")[0]]
@@ -37,7 +43,23 @@ class RenderScope:
     def requests(self) -> list[ImageRequest]:
         """One for each image call that is needed."""
         dues = (due for resolved in to_make(self.resolved_pictures) for due in resolved.due if due.answer is None)
-        return list({due.key: due.request for due in dues}.values())
+        further = [each.requests[0] for each in self.retaken for _ in range(1, self.retakes[each.owner])]
+        return [each for each in (*{due.key: due.request for due in dues}.values(), *further) if not is_card(each)]
+
+    @property
+    def retaken(self) -> list[ResolvedPicture]:
+        return [each for each in self.resolved_pictures if each.owner in self.retakes and each.can_be_made]
+
+    def now(self, project: Project) -> "RenderScope":
+        """The same pictures of the same plans, with the store as it now is, and failed calls showing as failed."""
+        inventory = FullInventory(project.ledger, project.pictures)
+        snapshots = {
+            name: EpisodeSnapshot.of(project, each.revision, inventory) for name, each in self.snapshots.items()
+        }
+        pictures = [
+            snapshots[self.snapshot_of(each).episode].resolver.resolve(each.owner) for each in self.resolved_pictures
+        ]
+        return replace(self, snapshots=snapshots, resolved_pictures=pictures)
 
 
 class RenderRequest:
@@ -59,7 +81,7 @@ class RenderRequest:
     def forecasts(self) -> dict[str, Forecast]:
         return {episode: forecast(self.project, episode, each) for episode, each in self.directions.items()}
 
-    def foreseen(self, since: float) -> RenderScope:
+    def foreseen(self, order: Order | None = None) -> RenderScope:
         """With the plans as directing would leave them, where that can be known without a call."""
         revisions = []
         for episode, each in self.forecasts.items():
@@ -69,17 +91,24 @@ class RenderRequest:
             elif each.plan is not None:
                 revisions.append(PlanRevision(episode, 0, each.plan, stored.provenance if stored else Provenance()))
         unknown = {episode: set(each.scenes) for episode, each in self.forecasts.items() if not each.is_exact}
-        return self._scope(revisions, since, self._retake, unknown)
+        return self._scope(revisions, order, unknown)
 
-    def stored(self, since: float) -> RenderScope:
+    def stored(self, order: Order) -> RenderScope:
         """After planning, which may have failed for some scenes."""
         revisions = filter(None, map(self.project.ledger.episodes.plan, self._targets))
         due = {episode: set(due_scenes(self.project, episode, each)) for episode, each in self.directions.items()}
-        return self._scope(revisions, since, self._retake, due)
+        return self._scope(revisions, order, due)
 
-    def outcome(self, before: RenderScope) -> RenderScope:
-        """The same plans, with the store as it now is, and with failed calls showing as failed."""
-        return self._scope((snapshot.revision for snapshot in before.snapshots.values()), 0.0, False, before.unplanned)
+    def store_retake(self, scope: RenderScope, order: Order) -> None:
+        """From here on, the ledger says what the order's retake still owes."""
+        if scope.resumes is not None:
+            self.project.ledger.retakes.resume(order, scope.resumes)
+        elif self._retake:
+            self.project.ledger.retakes.open(order, self._command, {each.owner: each.takes for each in scope.retaken})
+
+    @cached_property
+    def _command(self) -> str:
+        return digest([sorted({each.text for targets in self._targets.values() for each in targets}), self._sheets])
 
     def _scenes(self, episode: str) -> tuple[str, ...] | None:
         targets = [target for target in self._targets[episode] if target.subject is None]
@@ -89,34 +118,38 @@ class RenderRequest:
         return tuple(dict.fromkeys(scene for target in targets for scene in target.scenes(order)))
 
     def _scope(
-        self, revisions: Iterable[PlanRevision], since: float, retake: bool, unknown: Mapping[str, set[str]]
+        self, revisions: Iterable[PlanRevision], order: Order | None, unknown: Mapping[str, set[str]]
     ) -> RenderScope:
-        inventory, revisions = FullInventory(self.project.ledger, self.project.pictures), list(revisions)
+        ledger, revisions = self.project.ledger, list(revisions)
+        since = ledger.orders.number(order) if order else ledger.orders.newest() + 1
+        inventory = FullInventory(ledger, self.project.pictures)
 
-        def scoped(retakes: frozenset[str]) -> RenderScope:
+        def scoped(retakes: Mapping[str, int], resumes: str | None = None) -> RenderScope:
             snapshots = {
-                each.episode: EpisodeSnapshot.of(self.project, each, inventory, since=since, retakes=retakes)
+                each.episode: EpisodeSnapshot.of(self.project, each, inventory, since=since, retakes=frozenset(retakes))
                 for each in revisions
             }
             resolved_pictures = {
                 resolved.key: resolved for each in snapshots.values() for resolved in self._resolved(each, unknown)
             }
-            return RenderScope(snapshots, list(resolved_pictures.values()), retakes, unknown)
+            return RenderScope(snapshots, list(resolved_pictures.values()), unknown, retakes, resumes)
 
-        scope = scoped(frozenset())
-        if not retake:
-            return scope
-        # An approved take or a user's own picture is replaced only when it is named by itself.
+        if not self._retake:
+            return scoped({})
+        if order and (own := ledger.retakes.of(order.id)):
+            return scoped(own.owed, own.id)
+        if (stopped := ledger.retakes.unfinished(self._command)) and (rest := scoped(stopped.owed, stopped.id)).retaken:
+            return rest
+        return scoped(dict.fromkeys(self._replaceable(scoped({})), 1))
+
+    def _replaceable(self, scope: RenderScope) -> list[str]:
+        """An approved take or a user's own picture is replaced only when it is named by itself."""
         named = {
             each.name_in(snapshot.plan)
             for episode, snapshot in scope.snapshots.items()
             for each in self._targets[episode]
         }
-        return scoped(
-            frozenset(
-                resolved.owner for resolved in scope.resolved_pictures if not resolved.is_held or resolved.name in named
-            )
-        )
+        return [each.owner for each in scope.resolved_pictures if not each.is_held or each.name in named]
 
     def _resolved(self, snapshot: EpisodeSnapshot, unknown: Mapping[str, set[str]]) -> list[ResolvedPicture]:
         unplanned, shots, subjects = unknown.get(snapshot.episode, set()), set[str](), []

@@ -8,6 +8,7 @@ from roadflow.api.base import FilmFolder
 from roadflow.api.effects import Change, Effects, refresh_boards
 from roadflow.api.events import (
     DrawingStarted,
+    Noticed,
     OnEvent,
     PictureFinished,
     PlanningStarted,
@@ -20,6 +21,7 @@ from roadflow.api.plans import run_planning
 from roadflow.api.quotes import Price, Question, question_for, require_amount, require_holdable_caps
 from roadflow.api.render_outcome import Rendered, RenderQuote, quote_of, rendered, summary_document
 from roadflow.api.render_request import RenderRequest, RenderScope, price_of
+from roadflow.core.counts import counted
 from roadflow.core.errors import CostCapError, InputError, RoadflowError
 from roadflow.orchestration.batch import Batch, run_batch
 from roadflow.orchestration.task_queue import Task, tasks_for
@@ -39,7 +41,7 @@ class RenderOperations(FilmFolder):
         """What `render` would make, block and cost. It makes no call and changes nothing."""
         require_amount(max_cost_usd)
         request = self._request(targets, retake=retake, sheets=sheets)
-        scope = request.foreseen(since=request.project.ledger.now())
+        scope = request.foreseen()
         price = price_of(request.project, scope, request.forecasts.values())
         require_holdable_caps(request.project, max_cost_usd, price)
         return quote_of(scope, price)
@@ -57,8 +59,9 @@ class RenderOperations(FilmFolder):
     ) -> Rendered:
         """Make the stills that are not current, planning first if needed, and write their boards.
 
-        With `ask`, it returns a question in place of spending more than was `agreed`. Setting `stop`, from any thread,
-        lets the calls in flight finish and sends no more. Once it has begun, an error is in the result, not raised.
+        With `ask`, it returns a question in place of spending more than was `agreed`, however often that is given.
+        Setting `stop`, from any thread, lets the calls in flight finish and sends no more.
+        Once it has begun, an error is in the result, not raised.
         """
         require_amount(max_cost_usd)
         request = self._request(targets, retake=retake, sheets=sheets)
@@ -83,29 +86,44 @@ class _Render:
     def __post_init__(self) -> None:
         self.project = self.request.project
         self._change: Change | None = None
+        self._notices: list[str] = []
+        # Counted before anything is priced, so that a twin of this render cannot make a picture count twice.
+        self._bought = self.project.ledger.calls.pictures_bought(self.order)
 
     def run(self) -> Rendered:
-        request, since = self.request, self.order.started_at
-        scope = request.foreseen(since)
+        request, order = self.request, self.order
+        scope = request.foreseen(order)
+        if scope.resumes and not self.agreed:
+            self._notice(
+                f"Resuming the retake that was left unfinished: {counted(len(scope.retaken), 'picture')} to go."
+            )
         price = price_of(self.project, scope, request.forecasts.values())
         if question := self._question(scope, price):
             return self._result(scope, Batch(), question)
         unplanned = None
         if any(each.scenes for each in request.forecasts.values()):
             self._change = Change(self.project)
-            unplanned, scope = self._plan(), request.stored(since)
+            unplanned, scope = self._plan(), request.stored(order)
             if self.stop.is_set():
                 return self._finish(scope, Batch(interrupted=True))
             if isinstance(unplanned, HaltError | CostCapError):
                 return self._finish(scope, Batch(error=unplanned))
-            self.agreed = None  # That was for an estimate, and the pictures can now be counted.
-            if price.estimate and (question := self._question(scope, price_of(self.project, scope))):
-                return replace(self._finish(scope, Batch(error=unplanned)), question=question)
+            if price.estimate:
+                self.agreed = None  # That was for an estimate, and the pictures can now be counted.
+                if question := self._question(scope, price_of(self.project, scope)):
+                    return replace(self._finish(scope, Batch(error=unplanned)), question=question)
+        if self.agreed and price.cost_usd != 0:
+            self.project.ledger.orders.allow(order, self.agreed.most_pictures)
+        request.store_retake(scope, order)
         revisions = {episode: snapshot.revision.number for episode, snapshot in scope.snapshots.items()}
         tasks = tasks_for(scope.resolved_pictures, revisions, self.project.ledger.shown.all())
-        batch = self._draw(replace(self.order, retakes=scope.retakes), tasks) if tasks else Batch()
+        batch = self._draw(tasks) if tasks else Batch()
         batch.error = batch.error or unplanned
-        return self._finish(request.outcome(scope) if tasks else scope, batch)
+        return self._finish(scope.now(self.project) if tasks or scope.retakes else scope, batch)
+
+    def _notice(self, text: str) -> None:
+        self._notices.append(text)
+        self.on_event(Noticed(text))
 
     def _question(self, scope: RenderScope, price: Price) -> Question | None:
         """Everything that can refuse the render does so here, before anything is changed."""
@@ -115,7 +133,7 @@ class _Render:
             project.image_model.require_key()
         if price.text_calls:
             director_for(project, project.meter(self.order)).require_key()
-        if question := question_for(price, self.order, self.agreed):
+        if question := question_for(price, self.order, self.agreed, self._bought):
             is_draft = any(each.scenes and each.is_exact for each in forecasts) or any(
                 each.revision.provenance.is_draft for each in scope.snapshots.values()
             )
@@ -141,21 +159,28 @@ class _Render:
                 self.on_event(WorkUnplaced(episode, report))
         return failure
 
-    def _draw(self, order: Order, tasks: Sequence[Task]) -> Batch:
+    def _draw(self, tasks: Sequence[Task]) -> Batch:
         def on_finish(task: Task, result: Result, done: int) -> None:
             self.on_event(PictureFinished(task.name, task.name in result.made, result.failure, done, len(tasks)))
 
         self._change = self._change or Change(self.project)
         self.on_event(DrawingStarted(len(tasks), self.project.image_model.is_sketch))
-        return run_batch(self.project, order, tasks, self.stop, on_finish, lambda busy: self.on_event(Stopping(busy)))
+        return run_batch(
+            self.project, self.order, tasks, self.stop, on_finish, lambda busy: self.on_event(Stopping(busy))
+        )
 
     def _result(self, scope: RenderScope, batch: Batch, question: Question | None = None) -> Rendered:
-        spent = self.project.ledger.calls.spending(order_id=self.order.id)
+        ledger = self.project.ledger
+        spent, retake = ledger.calls.spending(order_id=self.order.id), ledger.retakes.of(self.order.id)
         effects = self._change.effects if self._change else Effects()
-        return rendered(scope, batch, spent, effects, sketches=self.project.image_model.is_sketch, question=question)
+        result = rendered(scope, batch, spent, effects, sketches=self.project.image_model.is_sketch, question=question)
+        left = [each.name for each in scope.resolved_pictures if retake and each.owner in retake.owed]
+        return replace(result, retakes_left=left, notices=self._notices)
 
     def _finish(self, scope: RenderScope, batch: Batch) -> Rendered:
         """On a full disk the board cannot be written either, and the caller still needs to hear what was made."""
+        for overrun in self.project.ledger.calls.overruns(self.order.id):
+            self._notice(str(overrun))
         result = self._result(scope, batch)
         try:
             if self._change:

@@ -5,7 +5,16 @@ import threading
 from contextlib import ExitStack
 from typing import TYPE_CHECKING, Self
 
-from roadflow.api.events import DrawingStarted, Event, PictureFinished, PlanningStarted, Priced, Stopping, WorkUnplaced
+from roadflow.api.events import (
+    DrawingStarted,
+    Event,
+    Noticed,
+    PictureFinished,
+    PlanningStarted,
+    Priced,
+    Stopping,
+    WorkUnplaced,
+)
 from roadflow.api.quotes import Price
 from roadflow.cli.output import warn
 from roadflow.core.counts import counted, dollars
@@ -35,6 +44,8 @@ class RenderWatcher(ExitStack):
                 warn(f"Planning {counted(len(event.scenes), 'scene')} of {event.episode}.")
             case WorkUnplaced():
                 warn(event.report)
+            case Noticed():
+                warn(event.text)
             case DrawingStarted():
                 self._start(event)
             case PictureFinished() if self._progress:

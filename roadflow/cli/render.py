@@ -58,6 +58,8 @@ def _finish_quote(quote: RenderQuote, max_cost: float | None, as_json: bool) -> 
         _print_stills(quote)
         for warning in quote.warnings:
             say(f"{warning.still}  continuity: {warning.problem}")
+        if quote.resumes:
+            say("This is the rest of a retake that was left unfinished.")
         say(f"Would make {price_in_words(quote)}. Nothing was sent.")
     if max_cost is not None and (quote.cost_usd or 0) > max_cost:
         warn(f"That is more than --max-cost {dollars(max_cost)}, so the render would stop early.")
@@ -83,7 +85,17 @@ def finish_render(film: Film, result: Rendered, *, as_json: bool) -> NoReturn:
 
 
 def _document(film: Film, result: Rendered) -> dict[str, object]:
-    fields = ("image_calls", "text_calls", "cost_usd", "runs", "stills", "sheets", "pulled_failures")
+    fields = (
+        "image_calls",
+        "text_calls",
+        "cost_usd",
+        "runs",
+        "stills",
+        "sheets",
+        "pulled_failures",
+        "retakes_left",
+        "notices",
+    )
     return {name: getattr(result, name) for name in fields} | {
         "error": result.error.problem if result.error else None,
         "boards": [path.relative_to(film.root).as_posix() for path in result.boards],
@@ -96,6 +108,8 @@ def _print_result(result: Rendered) -> None:
     _print_stills(result)
     what = ("draft sketch", "draft sketches") if result.sketches else ("picture", "pictures")
     say(f"Made {counted(len(result.made), *what)}, sheets and plates included. Spent: {result.spent}.")
+    if result.retakes_left:
+        say(f"Left to retake: {', '.join(result.retakes_left)}. The same command goes on with just these.")
     for path in result.boards:
         say(f"Board: {path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path}")
 

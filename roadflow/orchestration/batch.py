@@ -3,15 +3,17 @@
 import os
 import threading
 from collections.abc import Callable, Sequence
-from contextlib import closing
+from contextlib import closing, suppress
 from dataclasses import dataclass, field
+from functools import partial
 
-from roadflow.core.errors import RoadflowError
-from roadflow.orchestration.pool import Pool
+from roadflow.core.errors import RoadflowError, StorageError
+from roadflow.orchestration.pool import Died, Pool
 from roadflow.orchestration.task_queue import Task, TaskQueue
 from roadflow.orchestration.worker_messages import Job, Prepare, Result, WorkerConfig
 from roadflow.project import Project
 from roadflow.providers.costs import Order
+from roadflow.store.heartbeat import process_name
 from roadflow.store.meter import StoppedError
 
 # One worker beyond the provider's slots describes and records while the others draw.
@@ -43,7 +45,13 @@ def run_batch(
     config = WorkerConfig(project.root, project.settings, project.keys, project.residue, order)
     preload = ("roadflow.orchestration.warm", *project.image_model.sdk_modules)
     with closing(Pool(_pool_size(project), config, preload)) as pool:
-        feeder = _Feeder(pool, TaskQueue(tasks), batch, prepare=any(task.is_still for task in tasks))
+        feeder = _Feeder(
+            pool,
+            TaskQueue(tasks),
+            batch,
+            partial(_abandon, project, order),
+            prepare=any(task.is_still for task in tasks),
+        )
         try:
             feeder.run(stop, on_finish, on_stopping)
         except BaseException:
@@ -54,13 +62,30 @@ def run_batch(
     return batch
 
 
+def _abandon(project: Project, order: Order, worker: Died) -> None:
+    """Its call fails, so that nothing else sends it again unasked. Only then may others have its leases."""
+    with suppress(StorageError):  # Whoever waits for them finds out by watching.
+        project.ledger.calls.abandon(order, process_name(worker.pid))
+        project.ledger.leases.abandon(process_name(worker.pid))
+
+
 class _Feeder:
-    def __init__(self, pool: Pool[Job, Result], queue: TaskQueue, batch: Batch, *, prepare: bool) -> None:
+    def __init__(
+        self,
+        pool: Pool[Job, Result],
+        queue: TaskQueue,
+        batch: Batch,
+        on_death: Callable[[Died], None],
+        *,
+        prepare: bool,
+    ) -> None:
         self._pool = pool
         self._queue = queue
         self._batch = batch
         self._prepared = not prepare
         self._finished = 0
+        self._on_death = on_death
+        self._repeated: set[str] = set()
         if prepare:
             pool.submit(Prepare())
 
@@ -77,21 +102,36 @@ class _Feeder:
                 on_stopping(self._pool.busy)
             if not self._feed():
                 return
-            received = [(job, self._receive(job, result)) for job, result in self._pool.finished(_POLL_S)]
+            ended = [(job, result) for job, result in self._pool.finished(_POLL_S) if not self._repeats(job, result)]
+            received = [(job, self._receive(job, result)) for job, result in ended]
             for job, result in received:
                 if isinstance(job, Task):
                     on_finish(job, result, self._finished + self._queue.passed_over)
 
     def _feed(self) -> bool:
         """Start what can start, and say whether anything is under way."""
-        ending = self._batch.error is not None or self._batch.interrupted
-        while not ending and self._pool.has_room and (task := self._queue.next(stills=self._prepared)):
+        while not self._is_ending and self._pool.has_room and (task := self._queue.next(stills=self._prepared)):
             self._pool.submit(task)
             self._batch.runs += task.is_still
         return self._pool.busy > 0
 
-    def _receive(self, job: Job, result: Result | None) -> Result:
-        if result is None:
+    @property
+    def _is_ending(self) -> bool:
+        return self._batch.error is not None or self._batch.interrupted
+
+    def _repeats(self, job: Job, result: Result | Died) -> bool:
+        """A task whose worker died gets one more, which finds out from the ledger how far the first had come."""
+        if not isinstance(result, Died):
+            return False
+        self._on_death(result)
+        if not isinstance(job, Task) or job.key in self._repeated or self._is_ending:
+            return False
+        self._repeated.add(job.key)
+        self._pool.submit(job)
+        return True
+
+    def _receive(self, job: Job, result: Result | Died) -> Result:
+        if isinstance(result, Died):
             fatal = RoadflowError("a worker process died while starting", "run it again") if job == Prepare() else None
             result = Result(failure=_DIED, fatal=fatal)
         if result.fatal is not None and not isinstance(result.fatal, StoppedError):

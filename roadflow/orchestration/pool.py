@@ -7,6 +7,7 @@ import threading
 import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from dataclasses import dataclass
 from multiprocessing.connection import wait
 from typing import Generic, TypeVar
 
@@ -14,6 +15,14 @@ from roadflow.orchestration.worker_host import END, STOP
 from roadflow.orchestration.worker_launch import WorkerProcess, launch_worker
 
 _EXIT_GRACE_S = 2
+
+
+@dataclass(frozen=True, slots=True)
+class Died:
+    """Stands in for the result of a job whose worker died."""
+
+    pid: int
+
 
 Job = TypeVar("Job")
 Result = TypeVar("Result")
@@ -45,8 +54,8 @@ class Pool(Generic[Job, Result]):
         with suppress(OSError):  # `finished` reports a worker that has died.
             worker.jobs.send(job)
 
-    def finished(self, timeout_s: float) -> list[tuple[Job, Result | None]]:
-        """The jobs that have ended. The result is `None` if the worker died."""
+    def finished(self, timeout_s: float) -> list[tuple[Job, Result | Died]]:
+        """The jobs that have ended."""
         ready = wait([worker.jobs for worker in self._busy], timeout_s)
         return [self._collect(worker) for worker in list(self._busy) if worker.jobs in ready]
 
@@ -62,12 +71,12 @@ class Pool(Generic[Job, Result]):
         for worker in workers:
             worker.close(max(0, deadline - time.monotonic()))
 
-    def _collect(self, worker: WorkerProcess) -> tuple[Job, Result | None]:
+    def _collect(self, worker: WorkerProcess) -> tuple[Job, Result | Died]:
         job = self._busy.pop(worker)
         try:
             result: Result = worker.jobs.recv()
         except (EOFError, OSError):
             worker.close()
-            return job, None
+            return job, Died(worker.process.pid)
         self._idle.append(worker)
         return job, result

@@ -24,6 +24,7 @@ from roadflow.planning.episodes import plan_lease
 from roadflow.planning.revisions.unplaced_work import held_shots, keep_unplaced, lost_pictures
 from roadflow.planning.scene_briefs import scene_brief
 from roadflow.project import Project
+from roadflow.providers.costs import Order
 from roadflow.providers.outcomes import HaltError
 from roadflow.store.meter import Meter
 
@@ -81,7 +82,7 @@ def forecast(project: Project, episode: str, directions: Directions) -> Forecast
     due = due_in(project, draft, stored, directions)
     if draft is None or not due:
         return Forecast(due, stored.plan if stored else None)
-    director, world = director_for(project, project.meter(project.new_order())), SharedWorld.of(project)
+    director, world = director_for(project, project.meter(Order("forecast"))), SharedWorld.of(project)
     revision = stored or _blank(episode)
     brief = bible_brief(world, draft, revision, director.name, due)
     if director.name != DRAFT_DIRECTOR:

@@ -32,7 +32,7 @@ class Order:
     """
 
     id: str
-    started_at: float
+    started_at: float = 0.0
     max_cost_usd: float | None = None
     retakes: frozenset[str] = frozenset()
     """The owners that are to get a new take."""
@@ -48,6 +48,8 @@ class Call:
     """What it is for, in words for people. It is never sent."""
     episode: str | None
     quote: Quote
+    answers: tuple[str, int] | None = None
+    """For a picture, the request and the attempt that it will be stored under."""
 
 
 @dataclass(frozen=True, slots=True)

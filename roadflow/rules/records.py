@@ -86,8 +86,8 @@ class Failure:
     order_id: str
     cause: str
     fix: str
-    failed_at: float = field(default=0.0, compare=False)
-    """By the database's clock. The ledger sets it."""
+    failed_at: int = field(default=0, compare=False)
+    """The number of the newest order when it failed. The ledger sets it."""
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,6 @@
 """Buys one answer from the image model: the only code that sends a picture request."""
 
+from collections.abc import Callable
 from dataclasses import replace
 
 from roadflow.core.errors import GateError, StorageError
@@ -7,6 +8,7 @@ from roadflow.core.findings import Finding
 from roadflow.core.hashing import sha256
 from roadflow.core.pictures import Picture
 from roadflow.project import Project
+from roadflow.providers.cards import draw_card, is_card
 from roadflow.providers.costs import Call, CallKind
 from roadflow.providers.images import Drawing, ImageRequest
 from roadflow.providers.outcomes import RefusalError
@@ -29,16 +31,23 @@ class NotAsPlannedError(GateError):
 
 
 class Drawer:
-    """One attempt at one request. The caller holds its lease."""
+    """One attempt at one request. The caller holds its lease, and its `confirm` may call off each call."""
 
     def __init__(
-        self, project: Project, meter: Meter, episode: str, resolved: ResolvedPicture, due: PendingTake
+        self,
+        project: Project,
+        meter: Meter,
+        episode: str,
+        resolved: ResolvedPicture,
+        due: PendingTake,
+        confirm: Callable[[], object],
     ) -> None:
         self._project = project
         self._meter = meter
         self._episode = episode
         self._resolved = resolved
         self._due = due
+        self._confirm = confirm
         self._rewrites: list[Rewrite] = []
         self._rescue = Rescue(project.state, due.request.digest, due.attempt)
 
@@ -47,6 +56,8 @@ class Drawer:
         project, request = self._project, self._due.request
         if self._resolved.failed_gates:
             raise gate_error(self._resolved.name, self._resolved.failed_gates)
+        if is_card(request):
+            return self._keep(project.pictures.put(draw_card(request)), self._sent(request, []))
         if rescued := self._rescue.held():
             answer = self._keep(project.pictures.put(rescued[0]), rescued[1])
             self._rescue.release()
@@ -94,10 +105,9 @@ class Drawer:
                 self._rescue.hold(drawing.data, sent)
                 raise
 
-        call = Call(
-            CallKind.IMAGE, model.name, request.digest, self._resolved.name, self._episode, model.quote(request)
-        )
-        self._meter.pay(call, prepared.send, keep)
+        name, place = self._resolved.name, (self._due.request.digest, self._due.attempt)
+        call = Call(CallKind.IMAGE, model.name, request.digest, name, self._episode, model.quote(request), place)
+        self._meter.pay(call, prepared.send, keep, self._confirm)
         return answers[0]
 
     def _demand(self, planned: list[str], handed: list[bytes], *, same_prompt: bool) -> None:

@@ -1,7 +1,8 @@
 """Makes what is due, and first what that needs: each thing once, whoever else is asking for it."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 
 from roadflow.plan.revision import PlanRevision
 from roadflow.project import Project
@@ -18,6 +19,10 @@ from roadflow.store.meter import Meter
 from roadflow.store.pictures import DamagedPictureError
 
 
+class _NoLongerWantedError(Exception):
+    """While a call waited for its turn, a person chose a take or another process made the retake."""
+
+
 @dataclass
 class Maker:
     project: Project
@@ -25,10 +30,13 @@ class Maker:
     meter: Meter
     made: list[str] = field(default_factory=list)
     """The names of the things that this maker itself had drawn."""
+    retaking: str | None = None
+    """The one owner that it gives a new take. What that is built on is left as it is."""
 
     def __post_init__(self) -> None:
-        inventory, order = LiveInventory(self.project.ledger, self.project.pictures), self.meter.order
-        self.resolver = Resolver(self.project, self.revision, inventory, since=order.started_at, retakes=order.retakes)
+        inventory, since = LiveInventory(self.project.ledger, self.project.pictures), self.meter.order_number
+        retakes = [self.retaking] if self.retaking else []
+        self.resolver = Resolver(self.project, self.revision, inventory, since=since, retakes=retakes)
 
     def pull(self, resolved: ResolvedPicture, needs: Sequence[ResolvedPicture]) -> ResolvedPicture:
         """Make these needs of a picture, and return it as it then stands. The first that fails ends the buying."""
@@ -40,7 +48,28 @@ class Maker:
         return self._refreshed(resolved)
 
     def make(self, resolved: ResolvedPicture) -> ResolvedPicture:
-        """Make the takes that are due. Whoever calls this, a picture that fails a gate buys nothing."""
+        """Make the takes that are due, and those that the order's retake owes it.
+
+        Whoever calls this, a picture that fails a gate buys nothing.
+        """
+        owner, owed = resolved.owner, self._owed()
+        if owner not in owed:
+            return self._with_needs(self.resolver.refresh(owner))
+        if any(need.owner in owed for need in resolved.needs):
+            return resolved  # The retake of what it is built on came to nothing, so its own stays owed too.
+        for _ in range(owed[owner]):
+            retaker = replace(self, retaking=owner)
+            resolved = retaker._with_needs(retaker.resolver.resolve(owner))
+            if resolved.failure or resolved.failed_gates or owner not in self._owed():
+                break
+        self.resolver.refresh(owner)
+        return resolved
+
+    def _owed(self) -> Mapping[str, int]:
+        retake = self.project.ledger.retakes.of(self.meter.order.id)
+        return retake.owed if retake else {}
+
+    def _with_needs(self, resolved: ResolvedPicture) -> ResolvedPicture:
         resolved = self.pull(resolved, resolved.needs)
         return self._make(resolved.owner) if resolved.can_be_made else resolved
 
@@ -56,6 +85,8 @@ class Maker:
                 answer = due.answer or self._answer(resolved, due)
             except DamagedPictureError:
                 return self._refreshed(resolved)
+            except _NoLongerWantedError:
+                break
             if answer is not None and answer.picture is not None:
                 self._add_take(resolved, due, answer)
             elif not due.variation:
@@ -66,6 +97,8 @@ class Maker:
         self, resolved: ResolvedPicture, due: PendingTake, answer: ImageAnswer | None
     ) -> ResolvedPicture:
         """A retake that came to nothing leaves the earlier take chosen, and is still reported."""
+        if answer is not None and resolved.owner == self.retaking:
+            self.project.ledger.retakes.call_off(resolved.owner)  # A refusal is an answer, unlike a failed call.
         failure = self.resolver.failure(resolved.spec, replace(due, answer=answer))
         return replace(self.resolver.refresh(resolved.owner, retaken=True), failure=failure)
 
@@ -77,8 +110,9 @@ class Maker:
                 return known[0]
             if self.resolver.failure(resolved.spec, due):
                 return None
+            confirm = partial(self._require_wanted, resolved.owner, due)
             try:
-                answer = Drawer(self.project, self.meter, self.revision.episode, resolved, due).draw()
+                answer = Drawer(self.project, self.meter, self.revision.episode, resolved, due, confirm).draw()
             except HaltError:
                 raise
             except CallError as error:
@@ -87,6 +121,14 @@ class Maker:
         if answer.picture is not None:
             self.made.append(resolved.name)
         return answer
+
+    def _require_wanted(self, owner: str, due: PendingTake) -> None:
+        if owner == self.retaking and not due.variation:
+            is_wanted = owner in self._owed()
+        else:
+            is_wanted = not any(take.picked and take.is_held for take in self.project.ledger.takes.of(owner))
+        if not is_wanted:
+            raise _NoLongerWantedError
 
     def _add_take(self, resolved: ResolvedPicture, due: PendingTake, answer: ImageAnswer) -> None:
         assert answer.picture is not None
@@ -103,7 +145,8 @@ class Maker:
             request=due.request.digest,
             attempt=due.attempt,
             variation=due.variation,
-            displacing=resolved.digests if resolved.owner in self.meter.order.retakes and not due.variation else None,
+            order_id=self.meter.order.id,
+            among=resolved.digests,
         )
 
 

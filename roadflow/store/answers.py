@@ -7,6 +7,7 @@ from sqlalchemy import ColumnElement, Connection, Row, Table, select, true
 from roadflow.core.pictures import Picture
 from roadflow.rules.records import Failure, ImageAnswer, Sent
 from roadflow.store.database import Database, Now, upsert
+from roadflow.store.orders import newest_order
 from roadflow.store.schema import failures, image_answers, text_answers
 
 
@@ -42,11 +43,17 @@ class Answers:
     def failures(self, request: str | None = None) -> list[Failure]:
         statement = select(failures).where(_of(failures, request)).order_by(failures.c.attempt)
         rows = self._database.read(lambda connection: connection.execute(statement).all())
-        return [Failure(row.request, row.attempt, row.order_id, row.cause, row.fix, row.created_at) for row in rows]
+        return [
+            Failure(row.request, row.attempt, row.order_id, row.cause, row.fix, row.newest_order or 0) for row in rows
+        ]
 
     def keep_failure(self, failure: Failure) -> None:
-        values = {name: getattr(failure, name) for name in ("request", "attempt", "order_id", "cause", "fix")}
-        self._database.write(lambda connection: upsert(connection, failures, created_at=Now(), **values))
+        self._database.write(lambda connection: note_failure(connection, failure))
+
+
+def note_failure(connection: Connection, failure: Failure) -> None:
+    values = {name: getattr(failure, name) for name in ("request", "attempt", "order_id", "cause", "fix")}
+    upsert(connection, failures, created_at=Now(), newest_order=newest_order(), **values)
 
 
 def _of(table: Table, request: str | None) -> ColumnElement[bool]:

@@ -118,8 +118,9 @@ class Asker:
         """Tries that ended in nonsense stand for every order that had begun by then. A later order starts afresh."""
         answers = self._project.ledger.answers
         for number in count(1):
-            ended_at = answers.text(_end_of(request, number), question.attempt) if question.remember else None
-            if ended_at is None or float(ended_at) > self._meter.order.started_at:
+            ended = answers.text(_end_of(request, number), question.attempt) if question.remember else None
+            # The first release stored a time here, and no order of its days is still running.
+            if ended is None or (ended.isdecimal() and int(ended) >= self._meter.order_number):
                 break
         return number
 
@@ -143,7 +144,7 @@ class Asker:
             request = replace(request, feedback=self._feedback(text, problems))
         if question.remember:
             ledger = self._project.ledger
-            ledger.answers.keep_text(_end_of(first, conversation), repr(ledger.now()), question.attempt)
+            ledger.answers.keep_text(_end_of(first, conversation), str(ledger.orders.newest()), question.attempt)
         raise self._unusable(question, problems, turn)
 
     def _text(self, question: Question[T], request: TextRequest, key: str) -> str:

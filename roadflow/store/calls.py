@@ -1,4 +1,4 @@
-"""The record of calls, which also holds the provider slots, the cost reservations and the halt."""
+"""The record of calls. One in flight is also a provider slot and a cost reservation."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -7,26 +7,40 @@ from dataclasses import dataclass
 from sqlalchemy import ColumnElement, Connection, case, func, select, true
 
 from roadflow.core.counts import dollars
-from roadflow.core.errors import CostCapError
 from roadflow.providers.costs import Call, CallKind, CallOutcome, Order, Spending
-from roadflow.providers.outcomes import Bill, HaltError
-from roadflow.store.database import Database, Now
-from roadflow.store.heartbeat import beating, is_alive
-from roadflow.store.schema import calls
+from roadflow.providers.outcomes import Bill, CallError
+from roadflow.rules.records import Failure
+from roadflow.store.admission import IN_FLIGHT, ROUNDING_USD, Limits, has_room, pictures_bought, reservation_usd
+from roadflow.store.answers import note_failure
+from roadflow.store.database import Database, Now, upsert
+from roadflow.store.heartbeat import Watch, beating, process_name
+from roadflow.store.orders import begin, newest_order
+from roadflow.store.schema import calls, overruns
 
-_ROUNDING_USD = 1e-9
-_IN_FLIGHT = calls.c.outcome == CallOutcome.IN_FLIGHT.value
+__all__ = ["Calls", "Limits", "Overrun"]
+
+_DIED = "its process died while the call was in flight, so it may have been billed"
+_ASK_AGAIN = "render it again"
 
 
 @dataclass(frozen=True, slots=True)
-class Limits:
-    slots: int
-    project_cap_usd: float | None
+class Overrun:
+    model: str
+    order_id: str
+    reserved_usd: float
+    cost_usd: float
+
+    def __str__(self) -> str:
+        return (
+            f"A call to {self.model} cost {dollars(self.cost_usd)}, where {dollars(self.reserved_usd)} was reserved. "
+            f"From now on, at least {dollars(self.cost_usd)} is reserved for each of its calls."
+        )
 
 
 class Calls:
     def __init__(self, database: Database) -> None:
         self._database = database
+        self._watch = Watch()
 
     def admit(self, call_id: str, call: Call, order: Order, limits: Limits) -> bool:
         """Record the call as in flight, or say that it must wait. Raises when waiting cannot help."""
@@ -34,19 +48,42 @@ class Calls:
         def admit(connection: Connection) -> bool:
             if connection.scalar(select(calls.c.id).where(calls.c.id == call_id)):
                 return True
-            connection.execute(
-                calls.update().where(_IN_FLIGHT, ~is_alive(calls)).values(outcome=CallOutcome.LOST.value)
-            )
-            if not _has_room(connection, call, order, limits):
+            begin(connection, order)
+            if call.answers is not None:
+                _take_over(connection, order, *call.answers)
+            if not has_room(connection, call, order, limits):
                 return False
-            connection.execute(calls.insert().values(_row(call_id, call, order)))
+            connection.execute(calls.insert().values(_row(call_id, call, order, reservation_usd(connection, call))))
             return True
 
         return self._database.write(admit)
 
     def has_room(self, call: Call, order: Order, limits: Limits) -> bool:
-        """What `admit` would say, without taking the writers' turn."""
-        return self._database.read(lambda connection: _has_room(connection, call, order, limits))
+        """What `admit` would say. A waiter keeps asking this, and so finds the calls whose processes have died."""
+        beats = select(calls.c.id, calls.c.heartbeat_at).where(IN_FLIGHT)
+        rows = self._database.read(lambda connection: connection.execute(beats).all())
+        for call_id, last_beat in self._watch.dead((row.id, row.heartbeat_at) for row in rows):
+            self._give_up(call_id, last_beat)
+        return self._database.read(lambda connection: has_room(connection, call, order, limits))
+
+    def _give_up(self, call_id: str, last_beat: float) -> None:
+        unchanged = (calls.c.id == call_id) & (calls.c.heartbeat_at == last_beat)
+        self._database.write(lambda connection: _lose(connection, unchanged))
+
+    def withdraw(self, call_id: str) -> None:
+        """For a call that was admitted and then not sent."""
+        self._database.write(lambda connection: connection.execute(calls.delete().where(calls.c.id == call_id)))
+
+    def abandon(self, order: Order, process: str) -> None:
+        """Fail the order's calls that were in flight in a process that is known to have died."""
+        its = (calls.c.order_id == order.id) & (calls.c.process == process)
+
+        def abandon(connection: Connection) -> None:
+            for row in connection.execute(select(calls).where(IN_FLIGHT, its, calls.c.answers.is_not(None))).all():
+                note_failure(connection, Failure(row.answers, row.attempt, order.id, _DIED, _ASK_AGAIN))
+            _lose(connection, its)
+
+        self._database.write(abandon)
 
     @contextmanager
     def in_flight(self, call_id: str) -> Iterator[None]:
@@ -66,9 +103,22 @@ class Calls:
                 cause=cause or None,
                 fix=fix or None,
                 heartbeat_at=Now(),
+                newest_order=newest_order(),
             )
         )
-        self._database.write(lambda connection: connection.execute(statement))
+
+        def settle(connection: Connection) -> None:
+            connection.execute(statement)
+            _learn(connection, call_id)
+
+        self._database.write(settle)
+
+    def overruns(self, order_id: str | None = None) -> list[Overrun]:
+        statement = select(overruns).where(overruns.c.order_id == order_id if order_id else true())
+        return [Overrun(*row) for row in self._database.read(lambda connection: connection.execute(statement).all())]
+
+    def pictures_bought(self, order: Order) -> int:
+        return self._database.read(lambda connection: pictures_bought(connection, order))
 
     def spending(self, *, order_id: str | None = None, episode: str | None = None) -> Spending:
         """What an order, an episode or, with neither, the whole project has spent."""
@@ -85,7 +135,8 @@ class Calls:
         return Spending(*self._database.read(lambda connection: connection.execute(statement).one()))
 
 
-def _row(call_id: str, call: Call, order: Order) -> dict[str, object]:
+def _row(call_id: str, call: Call, order: Order, reserved_usd: float | None) -> dict[str, object]:
+    answers, attempt = call.answers or (None, None)
     return {
         "id": call_id,
         "order_id": order.id,
@@ -95,47 +146,31 @@ def _row(call_id: str, call: Call, order: Order) -> dict[str, object]:
         "episode": call.episode,
         "subject": call.subject,
         "outcome": CallOutcome.IN_FLIGHT.value,
-        "reserved_usd": call.quote.ceiling_usd,
+        "reserved_usd": reserved_usd,
+        "process": process_name(),
+        "answers": answers,
+        "attempt": attempt,
         "started_at": Now(),
         "heartbeat_at": Now(),
     }
 
 
-def _has_room(connection: Connection, call: Call, order: Order, limits: Limits) -> bool:
-    _raise_halt(connection, order)
-    caps = (
-        (order.max_cost_usd, calls.c.order_id == order.id, "--max-cost"),
-        (limits.project_cap_usd, true(), "max_cost_usd in roadflow.toml"),
-    )
-    fits = [_fits(connection, call, cap_usd, scope, name) for cap_usd, scope, name in caps if cap_usd is not None]
-    busy = connection.execute(select(func.count()).where(_IN_FLIGHT, is_alive(calls), calls.c.kind == call.kind.value))
-    return all(fits) and busy.scalar_one() < limits.slots
+def _lose(connection: Connection, which: ColumnElement[bool]) -> None:
+    connection.execute(calls.update().where(IN_FLIGHT, which).values(outcome=CallOutcome.LOST.value))
 
 
-def _raise_halt(connection: Connection, order: Order) -> None:
-    since = (calls.c.outcome == CallOutcome.HALTED.value) & (calls.c.heartbeat_at > order.started_at)
-    if halt := connection.execute(select(calls.c.cause, calls.c.fix).where(since).limit(1)).first():
-        raise HaltError(halt.cause, halt.fix or "")
+def _take_over(connection: Connection, order: Order, request: str, attempt: int) -> None:
+    """The caller holds this answer's lease, so any other call for it is a dead holder's. No order pays for two."""
+    same = (calls.c.answers == request) & (calls.c.attempt == attempt)
+    _lose(connection, same)
+    lost = select(calls.c.id).where(same, calls.c.order_id == order.id, calls.c.outcome == CallOutcome.LOST.value)
+    if connection.scalar(lost.limit(1)):
+        raise CallError(_DIED, _ASK_AGAIN)
 
 
-def _fits(connection: Connection, call: Call, cap_usd: float, scope: ColumnElement[bool], name: str) -> bool:
-    """Calls in flight may settle below their reservations, so one that fits only without them waits."""
-    ceiling_usd = call.quote.ceiling_usd
-    if ceiling_usd is None:
-        raise CostCapError(
-            f"the price of {call.model} is unknown, so {name} cannot be held",
-            fix="give its prices under [models] in roadflow.toml, or remove the cap",
-        )
-    if ceiling_usd == 0:
-        return True
-    counted = func.coalesce(calls.c.cost_usd, calls.c.reserved_usd, 0.0)
-    totals = select(func.sum(counted), func.sum(case((_IN_FLIGHT & is_alive(calls), counted)))).where(scope)
-    total_usd, reserved_usd = (float(amount or 0) for amount in connection.execute(totals).one())
-    spent_usd = total_usd - reserved_usd
-    if spent_usd + ceiling_usd > cap_usd + _ROUNDING_USD:
-        raise CostCapError(
-            f"stopped at the cap of {dollars(cap_usd)}: {dollars(spent_usd)} is spent, and the next call could cost "
-            f"{dollars(ceiling_usd)}",
-            fix=f"raise {name}, and run it again; what was made is kept",
-        )
-    return total_usd + ceiling_usd <= cap_usd + _ROUNDING_USD
+def _learn(connection: Connection, call_id: str) -> None:
+    passed = select(calls).where(calls.c.id == call_id, calls.c.cost_usd > calls.c.reserved_usd + ROUNDING_USD)
+    if (row := connection.execute(passed).first()) is None:
+        return
+    if row.cost_usd > (connection.scalar(select(overruns.c.cost_usd).where(overruns.c.model == row.model)) or 0):
+        upsert(connection, overruns, **{name: getattr(row, name) for name in Overrun.__slots__})

@@ -1,11 +1,13 @@
 """Keeps a lease or a call alive for as long as its process is."""
 
 import os
+import socket
 import threading
-from collections.abc import Iterator
+import time
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 
-from sqlalchemy import ColumnElement, Table
+from sqlalchemy import ColumnElement, Table, func
 
 from roadflow.core.errors import InputError, StorageError
 from roadflow.store.database import Database, Now, UpSince
@@ -13,6 +15,9 @@ from roadflow.store.database import Database, Now, UpSince
 DEAD_AFTER_S = 15.0
 LEASE_VARIABLE = "ROADFLOW_TEST_LEASE_S"
 BEATS_PER_LEASE = 7.5
+
+Heartbeat = tuple[str, float]
+"""Whose it is, and its last beat. That is only ever compared with another for equality."""
 
 
 def dead_after_s() -> float:
@@ -28,10 +33,35 @@ def dead_after_s() -> float:
     raise InputError(f"{LEASE_VARIABLE} is not a positive number of seconds", fix="unset it")
 
 
-def is_alive(table: Table) -> ColumnElement[bool]:
-    """No heart can beat while the server is down, so after a restart each gets its full time again."""
-    limit = Now() - dead_after_s()
-    return (table.c.heartbeat_at > limit) | (UpSince() > limit)
+def process_name(pid: int | None = None) -> str:
+    return f"{pid or os.getpid()}@{socket.gethostname()}"
+
+
+def beat_lately(table: Table) -> ColumnElement[bool]:
+    """A guess from one look, which a jump of the clock misleads. Nothing is taken over or bought on its word.
+
+    No heart can beat while the server is down, so after a restart each gets its full time again.
+    """
+    return (func.abs(Now() - table.c.heartbeat_at) < dead_after_s()) | (UpSince() > Now() - dead_after_s())
+
+
+class Watch:
+    """Finds the hearts that have stood still while a waiter was looking. Safe to share between threads.
+
+    A long gap between two looks counts for little: the machine may have slept, or the server been away.
+    """
+
+    def __init__(self) -> None:
+        self._turn = threading.Lock()
+        self._looked_at = 0.0
+        self._still_s: dict[Heartbeat, float] = {}
+
+    def dead(self, heartbeats: Iterable[Heartbeat]) -> list[Heartbeat]:
+        with self._turn:
+            now, limit_s = time.monotonic(), dead_after_s()
+            watched_s, self._looked_at = min(now - self._looked_at, limit_s / BEATS_PER_LEASE), now
+            self._still_s = {each: self._still_s.get(each, -watched_s) + watched_s for each in heartbeats}
+            return [each for each, still_s in self._still_s.items() if still_s >= limit_s]
 
 
 @contextmanager

@@ -4,12 +4,13 @@ import time
 import uuid
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from functools import partial
 
 from sqlalchemy import Connection, select
 
 from roadflow.core.errors import StorageError
 from roadflow.store.database import Database, Now, upsert
-from roadflow.store.heartbeat import beating, is_alive
+from roadflow.store.heartbeat import Heartbeat, Watch, beat_lately, beating, process_name
 from roadflow.store.schema import leases
 
 POLL_S = 0.1
@@ -22,9 +23,10 @@ class Leases:
     @contextmanager
     def hold(self, key: str, pause: Callable[[float], None] = time.sleep) -> Iterator[None]:
         """Wait while another holder's heart beats. Once inside, look again for what that holder may have made."""
-        holder = uuid.uuid4().hex
-        while not self._database.write(lambda connection: _take(connection, key, holder)):
-            while self._database.read(lambda connection: _holder(connection, key)):
+        holder, watch = f"{process_name()}/{uuid.uuid4().hex}", Watch()
+        dead: list[Heartbeat] = []
+        while not self._database.write(partial(_take, key=key, holder=holder, dead=dead)):
+            while (beat := self._database.read(partial(_heartbeat, key=key))) and not (dead := watch.dead([beat])):
                 pause(POLL_S)
         mine = (leases.c.key == key) & (leases.c.holder == holder)
         try:
@@ -35,16 +37,23 @@ class Leases:
                 self._database.write(lambda connection: connection.execute(leases.delete().where(mine)))
 
     def is_held(self, key: str) -> bool:
-        return self._database.read(lambda connection: _holder(connection, key)) is not None
+        statement = select(leases.c.holder).where(leases.c.key == key, beat_lately(leases))
+        return self._database.read(lambda connection: connection.scalar(statement)) is not None
+
+    def abandon(self, process: str) -> None:
+        """Free the leases of a process that is known to have died."""
+        statement = leases.delete().where(leases.c.holder.startswith(f"{process}/", autoescape=True))
+        self._database.write(lambda connection: connection.execute(statement))
 
 
-def _holder(connection: Connection, key: str) -> str | None:
-    holder: str | None = connection.scalar(select(leases.c.holder).where(leases.c.key == key, is_alive(leases)))
-    return holder
+def _heartbeat(connection: Connection, key: str) -> Heartbeat | None:
+    row = connection.execute(select(leases).where(leases.c.key == key)).first()
+    return (row.holder, row.heartbeat_at) if row else None
 
 
-def _take(connection: Connection, key: str, holder: str) -> bool:
-    if _holder(connection, key) not in (None, holder):
+def _take(connection: Connection, key: str, holder: str, dead: list[Heartbeat]) -> bool:
+    beat = _heartbeat(connection, key)
+    if beat is not None and beat[0] != holder and beat not in dead:
         return False
     upsert(connection, leases, key=key, holder=holder, heartbeat_at=Now())
     return True

@@ -9,6 +9,8 @@ from roadflow.store.database import Database, Now
 from roadflow.store.episodes import Episodes
 from roadflow.store.facts import Facts
 from roadflow.store.leases import Leases
+from roadflow.store.orders import Orders
+from roadflow.store.retakes import Retakes
 from roadflow.store.shown import Shown
 from roadflow.store.takes import Takes
 from roadflow.store.upgrade import upgrade
@@ -22,6 +24,8 @@ class Ledger:
         self.answers = Answers(self.database)
         self.takes = Takes(self.database)
         self.comments = Comments(self.database)
+        self.orders = Orders(self.database)
+        self.retakes = Retakes(self.database)
         self.calls = Calls(self.database)
         self.leases = Leases(self.database)
         self.shown = Shown(self.database)

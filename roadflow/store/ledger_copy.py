@@ -11,21 +11,21 @@ from roadflow.providers.costs import CallOutcome
 from roadflow.store import schema
 from roadflow.store.database import storable, upsert, without_password
 from roadflow.store.facts import PROJECT_ID, fact
-from roadflow.store.heartbeat import is_alive
+from roadflow.store.heartbeat import beat_lately
 
 _BATCH_ROWS = 500
 _AS_COPIED = "as copied"
 # Facts are about one database, such as the tables that it has.
 _COPIED = [table for table in schema.metadata.sorted_tables if table is not schema.facts]
 # The rest changes when a project is only looked at.
-_WORK = [table for table in _COPIED if table not in (schema.leases, schema.verified, schema.shown)]
+_WORK = [table for table in _COPIED if table not in (schema.leases, schema.orders, schema.verified, schema.shown)]
 
 
 def is_busy(connection: Connection) -> bool:
     in_flight = select(schema.calls).where(
-        schema.calls.c.outcome == CallOutcome.IN_FLIGHT.value, is_alive(schema.calls)
+        schema.calls.c.outcome == CallOutcome.IN_FLIGHT.value, beat_lately(schema.calls)
     )
-    held = select(schema.leases).where(is_alive(schema.leases))
+    held = select(schema.leases).where(beat_lately(schema.leases))
     return any(connection.execute(each.limit(1)).first() for each in (in_flight, held))
 
 

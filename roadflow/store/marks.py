@@ -30,7 +30,7 @@ def _episode_marks(connection: Connection) -> dict[str, str]:
     # A new take, a choice and an approval each raise their owner's highest preference.
     preferences = select(takes.c.owner, func.max(takes.c.preference)).group_by(takes.c.owner).order_by(takes.c.owner)
     facts: dict[str, list[object]] = defaultdict(list)
-    shared: list[object] = [connection.scalar(select(func.max(failures.c.created_at)))]
+    shared: list[object] = [*connection.execute(select(func.count(), func.sum(failures.c.newest_order))).one()]
     for owner, preference in connection.execute(preferences):
         episode, is_still, _ = owner.partition("/")
         (facts[episode] if is_still else shared).append((owner, preference))

@@ -4,6 +4,7 @@ import threading
 import uuid
 from collections.abc import Callable
 from contextlib import AbstractContextManager
+from functools import cached_property
 from typing import Protocol, TypeVar
 
 from roadflow.core.errors import RoadflowError
@@ -57,18 +58,29 @@ class Meter:
             CallKind.IMAGE: Limits(settings.image.concurrency, settings.max_cost_usd),
         }
 
+    @cached_property
+    def order_number(self) -> int:
+        return self._ledger.orders.number(self.order)
+
     def lease(self, key: str) -> AbstractContextManager[None]:
         return self._ledger.leases.hold(key, self._pause)
 
-    def pay(self, call: Call, send: Callable[[], Reply], keep: Callable[[Reply], object]) -> Reply:
+    def pay(
+        self,
+        call: Call,
+        send: Callable[[], Reply],
+        keep: Callable[[Reply], object],
+        confirm: Callable[[], object] = lambda: None,
+    ) -> Reply:
         """Record the call, wait for a slot and for room under the caps, `send` it, and `keep` the reply.
 
+        Much can change during the wait, so `confirm` runs last before sending, and raises to call it off.
         `keep` runs before the call is settled, so a call that is settled has its answer stored.
         """
         tries = 1
         while True:
             try:
-                return self._pay_once(call, send, keep)
+                return self._pay_once(self._admitted(call, confirm), send, keep)
             except BusyError as busy:
                 backoff_s = min(FIRST_BACKOFF_S * 2 ** (tries - 1), LONGEST_BACKOFF_S)
                 wait_s = backoff_s if busy.wait_s is None else busy.wait_s
@@ -78,8 +90,8 @@ class Meter:
                 self._pause(wait_s)
                 tries += 1
 
-    def _pay_once(self, call: Call, send: Callable[[], Reply], keep: Callable[[Reply], object]) -> Reply:
-        call_id, calls = self._admitted(call), self._ledger.calls
+    def _pay_once(self, call_id: str, send: Callable[[], Reply], keep: Callable[[Reply], object]) -> Reply:
+        calls = self._ledger.calls
         with calls.in_flight(call_id):
             try:
                 reply = send()
@@ -98,12 +110,18 @@ class Meter:
                 calls.settle(call_id, outcome, reply.bill)
         return reply
 
-    def _admitted(self, call: Call) -> str:
+    def _admitted(self, call: Call, confirm: Callable[[], object]) -> str:
         call_id, calls, limits = uuid.uuid4().hex, self._ledger.calls, self._limits[call.kind]
         self._pause(0)
         while not calls.admit(call_id, call, self.order, limits):
             while not calls.has_room(call, self.order, limits):
                 self._pause(SLOT_POLL_S)
+        try:
+            self._pause(0)
+            confirm()
+        except BaseException:
+            calls.withdraw(call_id)
+            raise
         return call_id
 
     def _pause(self, seconds: float) -> None:

@@ -99,6 +99,38 @@ failures = Table(
     Column("cause", Text, nullable=False),
     Column("fix", Text, nullable=False),
     Column("created_at", Double, nullable=False),
+    Column("newest_order", Integer),
+)
+
+orders = Table(
+    "roadflow_orders",
+    metadata,
+    Column("number", Integer, primary_key=True, autoincrement=False),
+    Column("id", Text, nullable=False),
+    Column("max_cost_usd", Double),
+    Column("most_pictures", Integer),
+    Column("retake", Text),
+    Index("roadflow_orders_by_id", "id", unique=True),
+)
+
+# A row goes once nothing is owed.
+retakes = Table(
+    "roadflow_retakes",
+    metadata,
+    Column("owner", Text, primary_key=True),
+    Column("retake", Text, primary_key=True),
+    Column("command", Text, nullable=False),
+    Column("owed", Integer, nullable=False),
+)
+
+# Each model's dearest call that cost more than was reserved for it.
+overruns = Table(
+    "roadflow_overruns",
+    metadata,
+    Column("model", Text, primary_key=True),
+    Column("order_id", Text, nullable=False),
+    Column("reserved_usd", Double, nullable=False),
+    Column("cost_usd", Double, nullable=False),
 )
 
 leases = Table(
@@ -129,6 +161,11 @@ calls = Table(
     Column("fix", Text),
     Column("started_at", Double, nullable=False),
     Column("heartbeat_at", Double, nullable=False),
+    Column("newest_order", Integer),
+    Column("process", Text),
+    # The request and attempt that a picture will be stored under. `request` differs when a rewrite is sent.
+    Column("answers", Text),
+    Column("attempt", Integer),
     Index("roadflow_calls_by_order", "order_id"),
     Index("roadflow_calls_by_outcome", "outcome"),
 )

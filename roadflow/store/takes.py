@@ -8,6 +8,7 @@ from sqlalchemy import Connection, Row, func, select, true
 from roadflow.core.pictures import Picture
 from roadflow.rules.records import Take, TakeRecord
 from roadflow.store.database import Database, Now
+from roadflow.store.retakes import call_off, count_take
 from roadflow.store.schema import takes
 
 
@@ -29,11 +30,13 @@ class Takes:
         request: str | None = None,
         attempt: int = 0,
         variation: int = 0,
-        displacing: Collection[str] | None = None,
+        order_id: str | None = None,
+        among: Collection[str] = (),
     ) -> Take:
         """Give the owner a take, unless it has this very one. A take of the main prompt becomes the chosen one.
 
-        With `displacing` it also ends the approval, and the pick among own pictures and takes of those requests.
+        One that the order's retake still owes also ends the approval, and the pick among own pictures and takes of
+        the requests `among`. Any other leaves a person's choice as it is.
         """
         same = select(takes).where(
             takes.c.owner == owner,
@@ -45,8 +48,8 @@ class Takes:
         def add(connection: Connection) -> Row[Any]:
             if (existing := connection.execute(same).first()) is not None:
                 return existing
-            if displacing is not None:
-                _release(connection, owner, displacing)
+            if request is not None and not variation and count_take(connection, owner, order_id):
+                _release(connection, owner, among)
             row = {
                 "owner": owner,
                 "number": _next(connection, owner, "number"),
@@ -73,6 +76,7 @@ class Takes:
         def choose(connection: Connection) -> None:
             values = {"preference": _next(connection, take.owner, "preference"), "picked": True, "approved": approved}
             _release(connection, take.owner, among)
+            call_off(connection, take.owner)
             row = takes.update().where(takes.c.owner == take.owner, takes.c.number == take.number)
             connection.execute(row.values({**values, "record": (record or take.record).model_dump_json()}))
 

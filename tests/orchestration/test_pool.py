@@ -11,7 +11,7 @@ import psutil
 import pytest
 
 from roadflow.orchestration import worker_launch
-from roadflow.orchestration.pool import Pool
+from roadflow.orchestration.pool import Died, Pool
 from tests.film import wait_until
 from tests.orchestration.pool_jobs import ask, results, start
 from tests.orchestration.ui import alive
@@ -76,7 +76,7 @@ def test_a_worker_has_the_environment_of_its_own_render(monkeypatch):
 def test_one_death_leaves_the_others_working_until_they_are_stopped(method):
     with closing(Pool(2, start, [])) as pool:
         pool.submit("wait"), pool.submit("die")
-        assert not pool.has_room and pool.finished(30) == [("die", None)]
+        assert not pool.has_room and [(job, type(end)) for job, end in pool.finished(30)] == [("die", Died)]
         pool.stop_sending()
         assert results(pool) == {"wait": True}
 

@@ -1,10 +1,12 @@
 """Every test here that takes a ledger runs on both databases."""
 
+from operator import methodcaller
+
 import pytest
 from sqlalchemy import URL
 
-from roadflow.store import heartbeat
-from roadflow.store.database import Now, UpSince, normalised_url
+from roadflow.store import heartbeat, schema
+from roadflow.store.database import Database, normalised_url
 from roadflow.store.ledger import Ledger
 from tests.servers import moto, postgres, postgres_url, s3_url  # noqa: F401
 
@@ -36,11 +38,20 @@ def ledger(connect):
 
 
 @pytest.fixture
-def stop_hearts(ledger, monkeypatch):
-    """Makes the rows of a table as they are when their processes have been dead for an hour."""
-    monkeypatch.setattr(heartbeat, "BEATS_PER_LEASE", heartbeat.DEAD_AFTER_S / 3600)
-    # As on a server that was not just started.
-    monkeypatch.setattr(heartbeat, "UpSince", lambda: UpSince() - 3600)
-    return lambda table: ledger.database.write(
-        lambda connection: connection.execute(table.update().values(heartbeat_at=Now() - 3600))
-    )
+def stopped_hearts(monkeypatch):
+    """No heart beats, as if each holder had died at once, and a waiter needs a tenth of a second to see it."""
+    monkeypatch.setenv(heartbeat.LEASE_VARIABLE, "0.1")
+    monkeypatch.setattr("roadflow.store.leases.POLL_S", 0.01)
+    monkeypatch.setattr(Database, "touch", lambda self, work: None)
+
+
+@pytest.fixture
+def move_clock(ledger):
+    """What a jump of the database's clock does to all the times that it has stored."""
+
+    def move_clock(seconds):
+        for table in schema.metadata.sorted_tables:
+            if times := {each: each - seconds for each in table.columns if each.name.endswith("_at")}:
+                ledger.database.write(methodcaller("execute", table.update().values(times)))
+
+    return move_clock

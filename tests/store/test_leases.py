@@ -1,4 +1,5 @@
 import time
+from types import SimpleNamespace
 
 import pytest
 from sqlalchemy import select
@@ -54,31 +55,48 @@ def test_a_holders_heart_beats(ledger, monkeypatch):
         assert wait_until(lambda: last_beat() > first)
 
 
-def test_only_the_databases_clock_counts(ledger, connect, stop_hearts, monkeypatch):
-    other, now = connect(), time.time()
+def test_a_jump_of_the_clock_takes_no_lease_from_a_live_holder(ledger, connect, move_clock):
+    other = connect()
     with ledger.leases.hold("sheet"):
-        monkeypatch.setattr(time, "time", lambda: now + 86400)
+        move_clock(60)
         with pytest.raises(WaitedError), other.leases.hold("sheet", impatient):
             pass
-        monkeypatch.setattr(time, "time", lambda: now - 86400)
-        stop_hearts(leases)
-        with other.leases.hold("sheet", impatient):
-            assert other.leases.is_held("sheet")
 
 
-def test_a_holder_that_lost_its_lease_cannot_overwrite_or_release_the_winners(ledger, connect, stop_hearts):
+@pytest.mark.parametrize("jump_s", [0, -3600])
+def test_a_heart_that_is_watched_standing_still_loses_its_lease(ledger, connect, stopped_hearts, move_clock, jump_s):
+    with ledger.leases.hold("sheet"):
+        move_clock(jump_s)
+        started = time.monotonic()
+        with connect().leases.hold("sheet"):
+            assert time.monotonic() - started >= heartbeat.dead_after_s()
+
+
+def test_time_that_the_waiter_slept_through_is_not_time_watched(monkeypatch):
+    now, watch, beat = [0.0], heartbeat.Watch(), ("holder", 1.0)
+    monkeypatch.setattr(heartbeat, "time", SimpleNamespace(monotonic=lambda: now[0]))
+
+    def look(after_s, seen):
+        now[0] += after_s
+        return watch.dead([seen])
+
+    assert not any([look(0, beat), look(3600, beat), *(look(1, beat) for _ in range(12))])
+    assert look(1, beat) == [beat] and look(1, ("holder", 0.5)) == []
+
+
+def test_a_holder_that_lost_its_lease_cannot_overwrite_or_release_the_winners(ledger, connect, stopped_hearts):
     winner, won, late = connect(), Picture("a" * 64, "png"), Picture("b" * 64, "png")
     lost = ledger.leases.hold("sheet")
     lost.__enter__()
-    stop_hearts(leases)
-    with winner.leases.hold("sheet", impatient):
+    with winner.leases.hold("sheet"):
         winner.answers.keep_image("request", 1, won, SENT)
         winner.answers.keep_text("question", "first")
         assert ledger.answers.keep_image("request", 1, late, SENT).picture == won
         assert ledger.answers.keep_image("request", 1, "refused", SENT).picture == won
         assert ledger.answers.keep_text("question", "second") == "first"
         lost.__exit__(None, None, None)
-        assert winner.leases.is_held("sheet")
+        with pytest.raises(WaitedError), ledger.leases.hold("sheet", impatient):
+            pass
     assert [each.picture for each in ledger.answers.images("request")] == [won]
 
 

@@ -1,5 +1,9 @@
+import pytest
+
 from roadflow.core.pictures import Picture
+from roadflow.providers.costs import Order
 from roadflow.rules.records import Failure, Sent, TakeRecord
+from roadflow.store.retakes import Retake
 from roadflow.store.shown import Showing
 from tests.store.crowd import at_once
 
@@ -36,8 +40,32 @@ def test_an_approval_stands_until_it_is_displaced(ledger):
     assert max(ledger.takes.of("C01"), key=lambda take: take.preference).number == 1
     add(ledger, 3)
     assert [each.approved for each in ledger.takes.of("C01")] == [True, False, False]
-    add(ledger, 4, displacing=())
+    ledger.retakes.open(Order("order"), "command", {"C01": ledger.takes.of("C01")})
+    add(ledger, 4, order_id="order")
     assert [each.approved for each in ledger.takes.of("C01")] == [False] * 4
+
+
+def test_a_retake_counts_down_and_an_order_opens_only_one(ledger):
+    ledger.retakes.open(Order("order"), "command", {"C01": [], "C02": []}, count=2)
+    add(ledger, 1), add(ledger, 1), add(ledger, 2, variation=1)
+    assert ledger.retakes.unfinished("command") == Retake("order", {"C01": 1, "C02": 2})
+    add(ledger, 3), add(ledger, 4, "C02"), add(ledger, 5, "C02")
+    ledger.retakes.open(Order("order"), "command", {"C01": ledger.takes.of("C01")})
+    assert (ledger.retakes.of("order"), ledger.retakes.unfinished("command")) == (Retake("order", {}), None)
+
+
+@pytest.mark.parametrize("when", ["before it is stored", "afterwards"])
+def test_a_choice_that_a_retake_has_not_seen_ends_it_and_stands(ledger, when):
+    seen = [add(ledger, 1)]
+    steps = [
+        lambda: ledger.takes.choose(seen[0], approved=True),
+        lambda: ledger.retakes.open(Order("order"), "command", {"C01": seen}),
+    ]
+    for step in reversed(steps) if when == "afterwards" else steps:
+        step()
+    assert ledger.retakes.of("order").owed == {}
+    add(ledger, 2, order_id="order")
+    assert [each.approved for each in ledger.takes.of("C01")] == [True, False]
 
 
 def test_an_answer_clears_its_own_failure_only(ledger):

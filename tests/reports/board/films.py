@@ -51,7 +51,9 @@ class Film:
             for resolved in self.snapshot(episode).stills
             if not labels or resolved.spec.subject in labels
         ]
-        order = self.project.new_order(retakes=owners if retake else ())
+        order, ledger = self.project.new_order(), self.project.ledger
+        if retake:
+            ledger.retakes.open(order, order.id, {owner: ledger.takes.of(owner) for owner in owners})
         maker = Maker(self.project, self.project.revision(episode), self.project.meter(order))
         for owner in owners:
             maker.make(maker.resolver.resolve(owner))

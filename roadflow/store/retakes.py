@@ -1,0 +1,103 @@
+"""How many new takes each retake still owes. Any new take of the main prompt counts, and a person's choice ends it."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+
+from sqlalchemy import ColumnElement, Connection, func, select
+
+from roadflow.providers.costs import Order
+from roadflow.rules.records import Take
+from roadflow.store.database import Database
+from roadflow.store.orders import begin
+from roadflow.store.schema import orders, retakes, takes
+
+
+@dataclass(frozen=True, slots=True)
+class Retake:
+    id: str
+    """That of the order that first asked for it. Orders that resume it share it."""
+    owed: Mapping[str, int]
+    """By owner."""
+
+
+class Retakes:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def of(self, order_id: str) -> Retake | None:
+        """The retake that an order is working on, or has finished."""
+        return self._found(_retake_of(order_id))
+
+    def unfinished(self, command: str) -> Retake | None:
+        """The last retake that was asked for in the same way, if it still owes anything."""
+        return self._found(_asked_by(command))
+
+    def open(self, order: Order, command: str, seen: Mapping[str, Iterable[Take]], count: int = 1) -> None:
+        """Owe `count` takes to each owner whose takes are still as they were `seen`. An order opens only one."""
+
+        def open_(connection: Connection) -> None:
+            # The same command may have opened one a moment ago, in another process.
+            twin = select(retakes.c.retake).where(retakes.c.command == command, retakes.c.owner.in_(list(seen)))
+            if (twin_id := connection.scalar(twin.limit(1))) is not None:
+                _join(connection, order, twin_id)
+            elif _join(connection, order, order.id):
+                connection.execute(retakes.delete().where(retakes.c.command == command))
+                for owner in _untouched(connection, seen):
+                    connection.execute(
+                        retakes.insert().values(retake=order.id, owner=owner, command=command, owed=count)
+                    )
+
+        self._database.write(open_)
+
+    def resume(self, order: Order, retake_id: str) -> None:
+        self._database.write(lambda connection: _join(connection, order, retake_id))
+
+    def call_off(self, owner: str) -> None:
+        self._database.write(lambda connection: call_off(connection, owner))
+
+    def _found(self, which: ColumnElement[str]) -> Retake | None:
+        def found(connection: Connection) -> Retake | None:
+            if (id_ := connection.scalar(select(which))) is None:
+                return None
+            owed = select(retakes.c.owner, retakes.c.owed).where(retakes.c.retake == id_)
+            return Retake(id_, {row.owner: row.owed for row in connection.execute(owed)})
+
+        return self._database.read(found)
+
+
+def count_take(connection: Connection, owner: str, order_id: str | None) -> bool:
+    """Set a new take against all that its owner is owed. Says whether the order's own retake owed it."""
+    owned = retakes.c.owner == owner
+    own = connection.scalar(select(retakes.c.owed).where(owned, retakes.c.retake == _retake_of(order_id or "")))
+    connection.execute(retakes.update().where(owned).values(owed=retakes.c.owed - 1))
+    connection.execute(retakes.delete().where(owned, retakes.c.owed < 1))
+    return own is not None
+
+
+def call_off(connection: Connection, owner: str) -> None:
+    connection.execute(retakes.delete().where(retakes.c.owner == owner))
+
+
+def _untouched(connection: Connection, seen: Mapping[str, Iterable[Take]]) -> list[str]:
+    """A new take, a choice and an approval each raise their owner's highest preference."""
+    highest = select(takes.c.owner, func.max(takes.c.preference)).group_by(takes.c.owner)
+    now = {row.owner: row[1] for row in connection.execute(highest)}
+    return [
+        owner
+        for owner, known in seen.items()
+        if now.get(owner) == max((each.preference for each in known), default=None)
+    ]
+
+
+def _asked_by(command: str) -> ColumnElement[str]:
+    return select(retakes.c.retake).where(retakes.c.command == command).limit(1).scalar_subquery()
+
+
+def _retake_of(order_id: str) -> ColumnElement[str]:
+    return select(orders.c.retake).where(orders.c.id == order_id).scalar_subquery()
+
+
+def _join(connection: Connection, order: Order, retake_id: str) -> bool:
+    begin(connection, order)
+    unjoined = orders.update().where(orders.c.id == order.id, orders.c.retake.is_(None))
+    return bool(connection.execute(unjoined.values(retake=retake_id)).rowcount)
