@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import click
 
 from roadflow.cli.output import Invocation, json_option, print_json, print_table, say
+from roadflow.cli.summaries import tell_unchecked
 
 
 @click.command("show")
@@ -18,22 +19,36 @@ def command(invocation: Invocation, still: str, as_json: bool) -> None:
         print_json(shown)
         return
     say(f"{shown.still}: {shown.state}{', approved' if shown.approved else ''}")
-    for label, value in (("Why", shown.reason), ("Picture", shown.image), ("Depicts", ", ".join(shown.lineage))):
+    names = shown.names
+    depicts = ", ".join(names[id_] for id_ in shown.lineage)
+    for label, value in (("Why", shown.reason), ("Picture", shown.image), ("Depicts", depicts)):
         if value:
             say(f"{label}: {value}")
-    _section("References in the plan", ("number", "role", "subject", "label", "required"), shown.references)
-    _section("Passed over", ("subject", "reason"), [each for each in shown.decisions if not each.attached])
-    _section("Sent, by the receipt", ("number", "role", "subject", "sha256"), shown.actual_attached_refs or [])
-    _section("Rewritten after a refusal", ("refusal", "text"), shown.rewrites)
-    _section("Checks", ("name", "passed", "detail"), shown.checks)
+    for warning in shown.warnings:
+        say(f"Warning: {warning}")
+    tell_unchecked([shown.still] * shown.check_script)
+    planned = [(each.number, each.role, names[each.subject], _yes(each.required)) for each in shown.references]
+    passed_over = [(names[each.subject], each.explanation.text) for each in shown.decisions if not each.attached]
+    sent = [(each.number, each.role, names[each.subject], each.sha256) for each in shown.actual_attached_refs or []]
+    for title, last, rows in (
+        ("References in the plan", "required", planned),
+        ("Sent, by the receipt", "sha256", sent),
+    ):
+        worded = [(number, f"{names[role]} [{role}]", *rest) for number, role, *rest in rows]
+        _section(title, ("number", "role", "subject", last), worded)
+    _section("Passed over", ("subject", "reason"), passed_over)
+    _section("Rewritten after a refusal", ("refusal", "text"), [(each.refusal, each.text) for each in shown.rewrites])
+    _section(
+        "Checks", ("name", "passed", "detail"), [(each.name, _yes(each.passed), each.detail) for each in shown.checks]
+    )
     say(f"\nPrompt\n{shown.prompt}")
 
 
-def _section(title: str, columns: tuple[str, ...], rows: Sequence[object]) -> None:
+def _section(title: str, columns: tuple[str, ...], rows: Sequence[Sequence[object]]) -> None:
     if rows:
         say(f"\n{title}")
-        print_table(columns, ([_cell(getattr(row, name)) for name in columns] for row in rows))
+        print_table(columns, rows)
 
 
-def _cell(value: object) -> object:
-    return ("yes" if value else "no") if isinstance(value, bool) else value
+def _yes(value: bool) -> str:
+    return "yes" if value else "no"

@@ -6,7 +6,7 @@ import click
 
 from roadflow.api.states import Spending
 from roadflow.cli.output import Invocation, json_option, print_json, say, warn
-from roadflow.cli.summaries import states_in_words
+from roadflow.cli.summaries import CHECK_SCRIPT, states_in_words, tell_unchecked
 
 
 @click.command("status")
@@ -22,9 +22,11 @@ def command(invocation: Invocation, target: str, as_json: bool) -> None:
     width = max((len(each.still) for each in status), default=0)
     for each in status:
         state = each.state + (", approved" if each.approved else "")
-        say(f"{each.still:<{width}}  {state:<8} {each.reason or ''}".rstrip())
+        notes = "; ".join(filter(None, [CHECK_SCRIPT * each.check_script, each.reason]))
+        say(f"{each.still:<{width}}  {state:<8} {notes}".rstrip())
     spent = f"Spent on {status.episode}: {status.spent}. On the project: {status.project_spent}."
     say(f"Stills: {states_in_words(status) or 'none'}. {spent}")
+    tell_unchecked([each.still for each in status if each.check_script])
     if drafts := ["the plan is a draft"] * status.draft_plan + ["the pictures are draft sketches"] * status.sketches:
         say(f"{' and '.join(drafts).capitalize()}.")
     if unplanned := status.unplanned_scenes:

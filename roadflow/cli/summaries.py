@@ -1,12 +1,14 @@
 """Sentences that several commands print."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from roadflow.api.effects import Effects
 from roadflow.api.states import StillStatus
 from roadflow.cli.output import say
 from roadflow.core.counts import listed
+
+CHECK_SCRIPT = "check against the script"
 
 
 def states_in_words(stills: Iterable[StillStatus]) -> str:
@@ -17,6 +19,11 @@ def states_in_words(stills: Iterable[StillStatus]) -> str:
 
 def labels(stills: Iterable[str]) -> list[str]:
     return [name.partition(".")[2] for name in stills]
+
+
+def tell_unchecked(stills: Sequence[str]) -> None:
+    if stills:
+        say(f"The script was rewritten under {listed(stills)}: {CHECK_SCRIPT}, then run `roadflow checked STILL`.")
 
 
 def tell_effects(effects: Effects) -> None:

@@ -1,15 +1,15 @@
 """What a script supervisor would query, from the plan's fields alone. A warning never blocks a still."""
 
-from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import StrEnum
 from itertools import chain, combinations
 
-from roadflow.core.findings import Finding
+from roadflow.core.findings import Finding, Mend, Message
 from roadflow.plan.model import CastMember, Plan, Shot
-from roadflow.plan.screenplay import ElementKind, Scene, Screenplay
+from roadflow.plan.screenplay import Screenplay
+from roadflow.plan.uncovered_lines import uncovered_lines
 from roadflow.plan.vocabulary import Angle, Direction, Position, Presence
 
 
@@ -31,7 +31,6 @@ class ContinuityWarning:
 _Found = Iterator[tuple[Shot, WarningKind, Finding]]
 _ACROSS = {Position.LEFT: -1, Position.CENTER: 0, Position.RIGHT: 1}
 _HEADING = {Direction.LEFT: -1, Direction.RIGHT: 1}
-_QUOTE_CHARS = 60
 
 
 def continuity_warnings(plan: Plan, screenplay: Screenplay | None) -> dict[str, tuple[ContinuityWarning, ...]]:
@@ -43,7 +42,8 @@ def continuity_warnings(plan: Plan, screenplay: Screenplay | None) -> dict[str, 
         for in_one_place in _by_location(shots):
             found += [rule(plan, in_one_place) for rule in (_side_swaps, _missed_eyelines, _missing_props)]
         if key in scripted:
-            found.append(_uncovered_lines(scripted[key], shots))
+            gaps = uncovered_lines(scripted[key], shots)
+            found.append((shot, WarningKind.LINES_UNCOVERED, finding) for shot, finding in gaps)
     warnings = defaultdict(list)
     for shot, kind, finding in chain.from_iterable(found):
         warnings[shot.label].append(ContinuityWarning(kind, finding))
@@ -86,10 +86,16 @@ def _outfit_changes(plan: Plan, shots: list[Shot]) -> _Found:
             # One wrong shot is one mistake: going back afterwards is not another.
             is_change = outfit != before and not (is_change and outfit == history[index - 2][0])
             if is_change:
-                now, then = (_name(plan, each) if each else "no outfit" for each in (outfit, before))
-                problem = f"{_name(plan, character)} has {now} here, but {then} in {earlier.label}"
-                fix = "give both shots the same outfit, unless the scene shows the change"
-                yield shot, WarningKind.OUTFIT_CHANGE, Finding(problem, fix, then, now)
+                yield shot, WarningKind.OUTFIT_CHANGE, _outfit_finding(plan, character, (outfit, before), shot, earlier)
+
+
+def _outfit_finding(plan: Plan, who: str, outfits: tuple[str | None, ...], shot: Shot, earlier: Shot) -> Finding:
+    now, then = (_name(plan, each) if each else "no outfit" for each in outfits)
+    problem = f"{_name(plan, who)} has {now} here, but {then} in {earlier.label}"
+    fix = "give both shots the same outfit, unless the scene shows the change"
+    here, there = (Message("term.outfit", {"outfit": each}) if each else Message("term.no_outfit") for each in outfits)
+    ids, mend = {"who": who, "earlier": earlier.label}, Mend(shot.label, "cast.outfit", who)
+    return Finding(problem, fix, then, now, Message(WarningKind.OUTFIT_CHANGE, ids, {"now": here, "then": there}, mend))
 
 
 def _vanished_states(plan: Plan) -> _Found:
@@ -109,7 +115,9 @@ def _vanished_states(plan: Plan) -> _Found:
                 state, earlier = states.pop(member.id)
                 problem = f"{_name(plan, member.id)} has the state “{state}” in {earlier.label}, and none here"
                 fix = "give them that state here too, unless the story has ended it"
-                yield shot, WarningKind.STATE_VANISHES, Finding(problem, fix, state, "no state")
+                ids, mend = {"who": member.id, "earlier": earlier.label}, Mend(shot.label, "cast.state", member.id)
+                message = Message(WarningKind.STATE_VANISHES, ids, {"state": state}, mend)
+                yield shot, WarningKind.STATE_VANISHES, Finding(problem, fix, state, "no state", message)
 
 
 def _staged(shot: Shot) -> list[CastMember]:
@@ -142,7 +150,7 @@ def _side_swaps(plan: Plan, shots: list[Shot]) -> _Found:
                 slipped_from[pair] = before.left.id
                 swapped.append(before)
         if swapped:
-            yield shot, WarningKind.SIDE_SWAP, _swap_finding(plan, swapped)
+            yield shot, WarningKind.SIDE_SWAP, _swap_finding(plan, shot, swapped)
 
 
 def _placings(shots: list[Shot]) -> Iterator[tuple[Shot, list[CastMember]]]:
@@ -182,7 +190,7 @@ def _is_explained(before: _Sides, now: _Sides, moved: dict[tuple[str, Direction]
     return is_turned_round or any(moved.get(crossing, -1) >= before.index for crossing in crossings)
 
 
-def _swap_finding(plan: Plan, swapped: list[_Sides]) -> Finding:
+def _swap_finding(plan: Plan, shot: Shot, swapped: list[_Sides]) -> Finding:
     first = swapped[0]
     left, right = _name(plan, first.left.id), _name(plan, first.right.id)
     others = ", and others in this shot have too" if len(swapped) > 1 else ""
@@ -191,6 +199,12 @@ def _swap_finding(plan: Plan, swapped: list[_Sides]) -> Finding:
         fix="swap their positions back, or set `moving` on the one who crosses",
         required=f"{left} left of {right}",
         found=f"{right} left of {left}",
+        message=Message(
+            WarningKind.SIDE_SWAP,
+            {"left": first.left.id, "right": first.right.id, "earlier": first.shot.label},
+            {"others": Message("term.others_too") if others else ""},
+            Mend(shot.label, "cast.position", first.left.id if shot.member(first.left.id) else first.right.id),
+        ),
     )
 
 
@@ -211,20 +225,35 @@ def _missed_eyelines(plan: Plan, shots: list[Shot]) -> _Found:
                 continue
             if other and (offset := _offset(member, other)):
                 looks[target].pop(member.id, None)
-                clash = f"who is further {_opposite(facing)} in the frame" if offset * _HEADING[facing] < 0 else None
+                is_missed, answered_in = offset * _HEADING[facing] < 0, None
             else:
-                answer, where = looks[target].get(member.id, (None, shot))
-                clash = f"who also faces {facing} to look back in {where.label}" if answer is facing else None
-            if clash:
-                problem = f"{_name(plan, member.id)} faces {facing} to look at {_name(plan, target)}, {clash}"
-                fix = f"make them face {_opposite(facing)}, or correct the other's staging"
-                yield (
-                    shot,
-                    WarningKind.EYELINE,
-                    Finding(problem, fix, f"facing {_opposite(facing)}", f"facing {facing}"),
-                )
+                answer, answered_in = looks[target].get(member.id, (None, None))
+                is_missed = answer is facing
+            if is_missed:
+                yield shot, WarningKind.EYELINE, _eyeline_finding(plan, shot, member.id, target, facing, answered_in)
             else:
                 looks[member.id][target] = facing, shot
+
+
+def _eyeline_finding(
+    plan: Plan, shot: Shot, who: str, target: str, facing: Direction, answered_in: Shot | None
+) -> Finding:
+    """`answered_in` is the shot in which the target looks back, where they are not in this one."""
+    other_way = _opposite(facing)
+    ways = {"facing": Message(f"term.{facing}"), "other_way": Message(f"term.{other_way}")}
+    if answered_in is None:
+        clash, said = f"who is further {other_way} in the frame", Message("term.stands_behind", values=ways)
+    else:
+        clash = f"who also faces {facing} to look back in {answered_in.label}"
+        said = Message("term.faces_alike", {"earlier": answered_in.label}, ways)
+    mend = Mend(shot.label, "cast.facing", who)
+    return Finding(
+        f"{_name(plan, who)} faces {facing} to look at {_name(plan, target)}, {clash}",
+        fix=f"make them face {other_way}, or correct the other's staging",
+        required=f"facing {other_way}",
+        found=f"facing {facing}",
+        message=Message(WarningKind.EYELINE, {"who": who, "target": target}, {**ways, "clash": said}, mend),
+    )
 
 
 def _offset(member: CastMember, other: CastMember) -> int:
@@ -248,46 +277,6 @@ def _missing_props(plan: Plan, shots: list[Shot]) -> _Found:
                 name = _name(plan, prop.id)
                 problem = f"{name} is in {wider[before].label} and {shot.label}, but not in this shot between them"
                 fix = "add it to this shot's props, unless it is out of frame"
-                yield between, WarningKind.PROP_MISSING, Finding(problem, fix, name, "not among the props")
-
-
-def _uncovered_lines(scene: Scene, shots: list[Shot]) -> _Found:
-    spans = sorted(((min(shot.lines), max(shot.lines), shot) for shot in shots if shot.lines), key=lambda span: span[0])
-    if not spans:
-        return
-    starts = [first for first, _, _ in spans]
-    # For each span, the one among it and those before it that reaches furthest.
-    furthest = [spans[0]]
-    for span in spans[1:]:
-        furthest.append(span if span[1] >= furthest[-1][1] else furthest[-1])
-    gaps: dict[int, list[tuple[int, str]]] = defaultdict(list)
-    for line, text in _story_lines(scene):
-        begun = bisect_left(starts, line + 1)
-        if begun == 0 or furthest[begun - 1][1] < line:
-            gaps[begun].append((line, text))
-    for begun, lines in gaps.items():
-        (first, text), last = lines[0], lines[-1][0]
-        before = [(first - end, shot) for _, end, shot in furthest[max(begun - 1, 0) : begun]]
-        after = [(start - last, shot) for start, _, shot in spans[begun : begun + 1]]
-        _, nearest = min(before + after, key=lambda option: option[0])
-        yield nearest, WarningKind.LINES_UNCOVERED, _gap_finding(first, last, text)
-
-
-def _story_lines(scene: Scene) -> Iterator[tuple[int, str]]:
-    for element in scene.elements:
-        if element.kind is not ElementKind.TRANSITION:
-            # A shot that cites a speech need not cite the cue above it.
-            has_cue = element.kind is ElementKind.DIALOGUE and element.last_line > element.first_line
-            yield from ((line, element.text) for line in range(element.first_line + has_cue, element.last_line + 1))
-
-
-def _gap_finding(first: int, last: int, text: str) -> Finding:
-    lines = f"line {first}" if first == last else f"lines {first} to {last}"
-    quote = " ".join(text.split())
-    quote = quote if len(quote) <= _QUOTE_CHARS else f"{quote[:_QUOTE_CHARS]}…"
-    return Finding(
-        f"no shot covers script {lines} (“{quote}”)",
-        fix="add a shot there, or widen this shot's `lines`",
-        required=f"a shot for {lines}",
-        found="none",
-    )
+                ids = {"prop": prop.id, "earlier": wider[before].label, "later": shot.label}
+                message = Message(WarningKind.PROP_MISSING, ids, mend=Mend(between.label, "props", prop.id))
+                yield between, WarningKind.PROP_MISSING, Finding(problem, fix, name, "not among the props", message)

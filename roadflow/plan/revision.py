@@ -70,6 +70,8 @@ class Provenance(_Record):
     """By uid, a `previous` that a revision broke, naming its shot by uid. It returns when that shot does."""
     shelved: dict[str, tuple[tuple[int, str], ...]] = {}
     """By the hash of a scene's text that has left the script: revisions that had it, newest first, and its keys."""
+    unchecked: tuple[str, ...] = ()
+    """The uids of people's and approved shots whose script lines were rewritten, until someone has checked them."""
 
     @property
     def is_draft(self) -> bool:

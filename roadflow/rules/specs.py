@@ -4,12 +4,13 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
 
-from roadflow.core.findings import Finding
+from roadflow.core.findings import PLAN, SETTINGS, Finding, Mend
 from roadflow.core.hashing import digest
 from roadflow.plan.ids import LOOK_ID, split_look, still_key
 from roadflow.plan.model import Plan, PlanPart, Shot
 from roadflow.rules.gates import rules
 from roadflow.rules.gates.names import Gate, Verdicts, verdicts
+from roadflow.rules.mends import description_field, mended_in, text_field, traced
 from roadflow.rules.prompts.pack import Pack
 from roadflow.rules.prompts.packs import COMPOSERS
 from roadflow.rules.records import PersonInStill
@@ -45,6 +46,10 @@ class Spec:
     shot: Shot | None = None
     selection: Selection | None = None
 
+    def text_field(self, variation: int) -> Mend:
+        """Where a person rewords it."""
+        return text_field(self.shot, variation) if self.shot else description_field(self.subject)
+
 
 def still_spec(
     episode: str,
@@ -60,15 +65,16 @@ def still_spec(
     if earlier_people is None:
         earlier_people = people_in(plan, pack, plan.shot_by_label[shot.previous.shot]) if shot.previous else ()
     words = COMPOSERS[pack.version].still(plan, pack, payload, shot, earlier_people)
+    over_cap = mended_in(rules.over_cap(payload, cap), Mend(shot.label, "cast" if shot.cast else "props"))
     shared = {
         Gate.ORIENTATION_GIVEN: rules.missing_orientations(shot),
         Gate.REVIEW_SETTLED: rules.open_objections(shot),
-        Gate.REF_CONTRACT: rules.broken_contract(shot, payload) + rules.over_cap(payload, cap),
+        Gate.REF_CONTRACT: rules.broken_contract(shot, payload) + over_cap,
         Gate.DISPATCH_RESIDUE: rules.foreign_roles(payload),
         Gate.PROMPT_RESIDUE: unsayable_in_still(plan, pack, shot),
     }
     each = [
-        _judge_text(shot, payload, text, prompt, f"variation {index}" if index else "the prompt")
+        _judge_text(plan, shot, payload, text, prompt, index)
         for index, (text, prompt) in enumerate(zip(words.texts, words.prompts, strict=True))
     ]
 
@@ -84,7 +90,7 @@ def still_spec(
         failed_gates=verdicts(shared, *each),
         inputs=words.inputs,
         compose=words.compose,
-        judge=lambda text: verdicts(_judge_text(shot, payload, text, words.compose(text), "the prompt")),
+        judge=lambda text: verdicts(_judge_text(plan, shot, payload, text, words.compose(text), 0)),
         shot=shot,
         selection=selection,
     )
@@ -102,7 +108,9 @@ def subject_spec(episode: str, plan: Plan, pack: Pack, subject: str, cap: int | 
 
     def judge(text: str) -> Verdicts:
         residue = rules.prompt_residue(words.compose(text), payload, f"the prompt of {subject}")
-        return verdicts({Gate.REF_CONTRACT: rules.over_cap(payload, cap), Gate.PROMPT_RESIDUE: unsayable + residue})
+        residue = traced(residue, plan, ids, "", description_field(subject))
+        over_cap = mended_in(rules.over_cap(payload, cap), Mend(SETTINGS, "image.max_references"))
+        return verdicts({Gate.REF_CONTRACT: over_cap, Gate.PROMPT_RESIDUE: unsayable + residue})
 
     return Spec(
         kind=kind,
@@ -126,16 +134,19 @@ def people_in(plan: Plan, pack: Pack, shot: Shot) -> tuple[PersonInStill, ...]:
 
 
 def unsayable_in_still(plan: Plan, pack: Pack, shot: Shot) -> list[Finding]:
-    parts = {"the shot": shot, "the scene": plan.scene_by_key.get(shot.scene)}
+    parts = {("the shot", shot.label): shot, ("the scene", f"S{shot.scene}"): plan.scene_by_key.get(shot.scene)}
     return _unsayable(plan, pack, [*lineage(plan, shot), *filter(None, [shot.plate])], parts)
 
 
-def _unsayable(plan: Plan, pack: Pack, ids: list[str], parts: Mapping[str, PlanPart | None]) -> list[Finding]:
-    subjects = {id_: plan.entity_by_id.get(id_) or plan.plate_by_id.get(id_) for id_ in ids}
+def _unsayable(
+    plan: Plan, pack: Pack, ids: list[str], parts: Mapping[tuple[str, str], PlanPart | None]
+) -> list[Finding]:
+    """Each part goes by its words in a finding, and its name as a subject."""
+    subjects = {(id_, id_): plan.entity_by_id.get(id_) or plan.plate_by_id.get(id_) for id_ in ids}
     vocabulary = COMPOSERS[pack.version].vocabulary
     return [
-        rules.not_in_pack(pack.version, where, path, value)
-        for where, part in {**parts, **subjects, "the plan": plan}.items()
+        rules.not_in_pack(pack.version, where, subject, path, value)
+        for (where, subject), part in {**parts, **subjects, ("the plan", PLAN): plan}.items()
         if part is not None
         for path, value in vocabulary.unsayable(part)
     ]
@@ -146,10 +157,13 @@ def wording_digest(pack: Pack) -> str:
 
 
 def _judge_text(
-    shot: Shot, payload: LabeledRefPayload, text: str, prompt: str, where: str
+    plan: Plan, shot: Shot, payload: LabeledRefPayload, text: str, prompt: str, variation: int
 ) -> dict[Gate, list[Finding]]:
+    where = f"variation {variation}" if variation else "the prompt"
+    if residue := rules.prompt_residue(prompt, payload, where):
+        residue = traced(residue, plan, lineage(plan, shot), text, text_field(shot, variation))
     return {
         Gate.CAST_NAMED: rules.misnamed_cast(shot, text, where),
         Gate.REF_CONTRACT: rules.uncited_phrase(shot, text, where),
-        Gate.PROMPT_RESIDUE: rules.prompt_residue(prompt, payload, where),
+        Gate.PROMPT_RESIDUE: residue,
     }

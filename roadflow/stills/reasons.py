@@ -1,82 +1,136 @@
-"""Says in words why a still, sheet or plate is not current."""
+"""Why a still, sheet or plate is not current, traced to the first cause."""
 
+from collections.abc import Iterable, Iterator
+from functools import cache
 from typing import assert_never
 
-from roadflow.rules.gates.names import first_failure
+from roadflow.core.findings import Message
 from roadflow.rules.records import AttachedRef, Take
 from roadflow.rules.references.payload import Reference
 from roadflow.rules.references.roles import PREVIOUS_ROLES
 from roadflow.rules.specs import Kind
+from roadflow.stills.inputs import changed_inputs, inputs_of, subject_facets
 from roadflow.stills.resolved import ResolvedPicture, State
 from roadflow.stills.resolver import Resolver
 
-RATIO = "the aspect ratio"
+__all__ = ["Reasons", "inputs_of"]
+
+_BUILT_ON, _BUILT_THROUGH = "stale.built_on", "stale.built_through"
 
 
-def reason(resolver: Resolver, resolved: ResolvedPicture) -> str | None:
-    """The cause, and for a blocked or failed still the fix too."""
-    match resolved.state:
-        case State.CURRENT | State.MISSING:
-            return None
-        case State.BLOCKED:
-            return str(first_failure(resolved.failed_gates))
-        case State.FAILED:
-            return str(resolved.failure)
-        case State.STALE:
-            return "; ".join(_why_stale(resolver, resolved))
-    assert_never(resolved.state)
+class Reasons:
+    """For the pictures of one resolver. What changed in a sheet or an earlier still is worked out once."""
+
+    def __init__(self, resolver: Resolver) -> None:
+        self._resolver = resolver
+        self._facets = cache(lambda id_: subject_facets(resolver.plan, id_))
+        self._known: dict[tuple[ResolvedPicture, int], list[Message]] = {}
+
+    def of(self, resolved: ResolvedPicture) -> list[Message]:
+        match resolved.state:
+            case State.CURRENT | State.MISSING:
+                return []
+            case State.BLOCKED:
+                return [finding.as_message() for finding in next(iter(resolved.failed_gates.values()))]
+            case State.FAILED:
+                return [resolved.failure.as_message()] if resolved.failure else []
+            case State.STALE:
+                return self._why_stale(resolved)
+        assert_never(resolved.state)
+
+    def _why_stale(self, resolved: ResolvedPicture) -> list[Message]:
+        if resolved.chosen is not None and resolved.fits(resolved.chosen):
+            texts = (
+                Message("term.variation" if n else "term.main_prompt", values={"n": n}) for n in _variations(resolved)
+            )
+            return [Message("stale.no_take", values={"where": each}) for each in texts]
+        if resolved.shown is None or resolved.shown.is_own:
+            return [Message("stale.never_drawn")]
+        if resolved.fits(resolved.shown):
+            return [Message("stale.retake")]
+        return self._changes(resolved, resolved.shown) or [Message("stale.wording")]
+
+    def _changes(self, resolved: ResolvedPicture, take: Take) -> list[Message]:
+        # A chain of previous shots may be as long as the episode, which is too deep for recursion.
+        stack = [(resolved, take)]
+        while (resolved, take.number) not in self._known:
+            picture, its_take = stack[-1]
+            if waiting := [pair for pair in _outdated_needs(picture, its_take) if _key(*pair) not in self._known]:
+                stack += waiting
+            else:
+                self._known[_key(*stack.pop())] = self._compared(picture, its_take)
+        return self._known[resolved, take.number]
+
+    def _compared(self, resolved: ResolvedPicture, take: Take) -> list[Message]:
+        sent, wanted = _sent(take), {each.owner or each.subject: each for each in resolved.payload}
+        changes = changed_inputs(self._resolver, resolved, take, self._facets)
+        for key, each in sent.items():
+            if key not in wanted:
+                shot = self._resolver.shot_by_owner.get(key)
+                changes.append(Message("stale.reference_gone", {"what": shot.label if shot else each.subject}))
+        for key, reference in wanted.items():
+            changes += self._reference_changes(resolved, reference, sent.get(key))
+        if list(sent) != list(wanted) and sent.keys() == wanted.keys():
+            changes.append(Message("stale.reference_order"))
+        return _each_cause_once(changes)
+
+    def _reference_changes(
+        self, resolved: ResolvedPicture, reference: Reference, sent: AttachedRef | None
+    ) -> list[Message]:
+        what = {"what": reference.subject}
+        if sent is None or sent.role is not reference.role:
+            return [Message("stale.reference_new", what, {"role": Message(f"role.{reference.role}")})]
+        if reference.picture is not None and reference.picture.name == sent.picture:
+            is_captioned_alike = reference.label == sent.label or reference.role in PREVIOUS_ROLES
+            return [] if is_captioned_alike else [Message("stale.renamed", what)]
+        if (need := resolved.need(reference.owner)) is None or (used := _used(need, sent)) is None:
+            return [Message("stale.picture", what)]
+        if need.chosen is not None and need.chosen.is_own:
+            return [Message("stale.own_picture", what)]
+        if need.fits(used):
+            is_newest = need.chosen is None or need.chosen.number > used.number
+            return [Message("stale.retaken" if is_newest else "stale.other_take", what)]
+        causes = self._known[need, used.number] or [Message("stale.picture", what)]
+        # A sheet is only a means, so its causes are given as the still's own.
+        return [_built_on(reference.subject, each) for each in causes] if need.spec.kind is Kind.STILL else causes
 
 
-def inputs_of(resolver: Resolver, resolved: ResolvedPicture) -> dict[str, str]:
-    return {**resolved.spec.inputs, **resolver.settings_inputs, RATIO: resolved.requests[0].aspect_ratio}
+def _variations(resolved: ResolvedPicture) -> list[int]:
+    return [due.variation for due in resolved.due]
 
 
-def _why_stale(resolver: Resolver, resolved: ResolvedPicture) -> list[str]:
-    if resolved.chosen is not None and resolved.fits(resolved.chosen):
-        return [
-            f"{f'variation {due.variation}' if due.variation else 'the main prompt'} has no take yet"
-            for due in resolved.due
-        ]
-    if resolved.shown is None or resolved.shown.is_own:
-        return ["no take of the present prompt has been made"]
-    if resolved.fits(resolved.shown):
-        return ["a retake is due"]
-    return _changes(resolver, resolved, resolved.shown) or ["its wording changed"]
+def _key(resolved: ResolvedPicture, take: Take) -> tuple[ResolvedPicture, int]:
+    return resolved, take.number
 
 
-def _changes(resolver: Resolver, resolved: ResolvedPicture, take: Take) -> list[str]:
-    before, now = take.record.inputs, inputs_of(resolver, resolved)
-    changes = [f"{name} changed" for name, value in now.items() if before.get(name, value) != value]
-    if not changes and before.keys() != now.keys():
-        changes = [f"{name} changed" for name in sorted(before.keys() ^ now.keys())]
-    sent = {each.owner or each.subject: each for each in take.record.receipt.references} if take.record.receipt else {}
-    wanted = {each.owner or each.subject: each for each in resolved.payload}
-    changes += [f"{each.subject} is no longer a reference" for key, each in sent.items() if key not in wanted]
-    for key, reference in wanted.items():
-        changes += _reference_changes(resolver, resolved, reference, sent.get(key))
-    if list(sent) != list(wanted) and sent.keys() == wanted.keys():
-        changes.append("the order of the references changed")
-    return list(dict.fromkeys(changes))
+def _sent(take: Take) -> dict[str, AttachedRef]:
+    return {each.owner or each.subject: each for each in take.record.receipt.references} if take.record.receipt else {}
 
 
-def _reference_changes(
-    resolver: Resolver, resolved: ResolvedPicture, reference: Reference, sent: AttachedRef | None
-) -> list[str]:
-    if sent is None or sent.role is not reference.role:
-        return [f"{reference.subject} is now a reference, as {reference.role}"]
-    if reference.picture is not None and reference.picture.name == sent.picture:
-        is_captioned_alike = reference.label == sent.label or reference.role in PREVIOUS_ROLES
-        return [] if is_captioned_alike else [f"{reference.subject} was renamed"]
-    if (need := resolved.need(reference.owner)) is None:
-        return [f"the picture of {reference.subject} changed"]
-    used = next((take for take in need.takes if take.picture.name == sent.picture), None)
-    if need.chosen is not None and need.chosen.is_own:
-        return [f"built on {reference.subject}, which now has a picture of your own"]
-    if used is not None and need.fits(used):
-        newest = need.chosen is None or need.chosen.number > used.number
-        return [
-            f"built on {reference.subject}, {'which was retaken' if newest else 'for which another take was chosen'}"
-        ]
-    # A sheet is only a means, so the cause is given. An earlier still has a line of its own in `status`.
-    causes = _changes(resolver, need, used) if used is not None and need.spec.kind is not Kind.STILL else []
-    return causes or [f"built on {reference.subject}, which changed"]
+def _used(need: ResolvedPicture, sent: AttachedRef) -> Take | None:
+    return next((take for take in need.takes if take.picture.name == sent.picture), None)
+
+
+def _outdated_needs(resolved: ResolvedPicture, take: Take) -> Iterator[tuple[ResolvedPicture, Take]]:
+    """The takes that this one was drawn from, and that no longer fit the plan."""
+    sent = _sent(take)
+    for need in resolved.needs:
+        if need.owner in sent and (used := _used(need, sent[need.owner])) and not need.fits(used):
+            yield need, used
+
+
+def _built_on(earlier: str, cause: Message) -> Message:
+    """However long the chain, it names the still that this one is built on, and the one where the change began."""
+    if cause.code not in (_BUILT_ON, _BUILT_THROUGH):
+        return Message(_BUILT_ON, {"what": earlier}, cause=cause)
+    origin = cause.ids.get("origin", cause.ids["what"])
+    return Message(_BUILT_THROUGH, {"what": earlier, "origin": origin}, cause=cause.cause)
+
+
+def _each_cause_once(changes: Iterable[Message]) -> list[Message]:
+    """What reaches a still directly is not said again of the still that it is built on."""
+    kept: list[Message] = []
+    for change in sorted(changes, key=lambda each: each.cause is not None):
+        if (change.cause or change) not in [each.cause or each for each in kept]:
+            kept.append(change)
+    return kept

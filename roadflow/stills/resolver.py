@@ -5,6 +5,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from enum import StrEnum
 from functools import cached_property
 
 from roadflow.core.errors import InputError
@@ -22,12 +23,22 @@ from roadflow.rules.references.payload import LabeledRefPayload, Reference
 from roadflow.rules.references.producers import shot_owner
 from roadflow.rules.references.roles import PREVIOUS_ROLES, RefRole
 from roadflow.rules.specs import Kind, Spec, still_spec, subject_spec, wording_digest
+from roadflow.stills import obstacles
 from roadflow.stills.inventory import Inventory
 from roadflow.stills.layouts import layout_of
 from roadflow.stills.resolved import PendingTake, ResolvedPicture
 
 # A turnaround is wide whatever the film's ratio, so changing that ratio keeps the sheets.
 SHEET_RATIO = "16:9"
+
+
+class SharedInput(StrEnum):
+    """The keys of `TakeRecord.inputs` that all of an episode's pictures have in common."""
+
+    MODEL = "the image model or its settings"
+    PACK = "the prompt pack"
+    RATIO = "the aspect ratio"
+    STYLE = "the style"
 
 
 class Resolver:
@@ -92,8 +103,8 @@ class Resolver:
     def settings_inputs(self) -> dict[str, str]:
         model = self.project.image_model
         return {
-            "the image model or its settings": digest([model.name, dict(model.options)])[:12],
-            "the prompt pack": wording_digest(self.project.pack),
+            SharedInput.MODEL: digest([model.name, dict(model.options)])[:12],
+            SharedInput.PACK: wording_digest(self.project.pack),
         }
 
     @cached_property
@@ -127,7 +138,7 @@ class Resolver:
         free = next((each.answer.picture for each in due if each.answer and not each.variation), None)
         picture = chosen.picture if chosen else free
         if picture and (fault := self.inventory.fault(picture)):
-            failures[0], due, picture = _lost(spec, fault), [], None
+            failures[0], due, picture = obstacles.lost(spec, fault), [], None
         unusable = failures.get(0) if picture is None else None
         return ResolvedPicture(
             spec=spec,
@@ -166,20 +177,18 @@ class Resolver:
         found: dict[Gate, list[Finding]] = {}
         first = None
         for reference in spec.payload:
-            if cause := self._blocking_cause(reference, needs):
+            if cause := self._blocking_cause(spec, reference, needs):
                 gate = Gate.PLATE_CHAIN if reference.role is RefRole.BACKGROUND_CHAIN_REF else Gate.REF_CONTRACT
-                problem = f"the picture of {reference.subject} cannot be had: {cause.problem}"
-                required = f"an intact picture of {reference.subject} ({reference.role})"
-                found.setdefault(gate, []).append(Finding(problem, cause.fix, required, "none"))
+                found.setdefault(gate, []).append(obstacles.lacking(reference, cause))
                 first = first or cause
         failed = verdicts(spec.failed_gates, found)
-        return failed, first or (_blocked(spec, failed) if failed else None)
+        return failed, first or (obstacles.blocked(spec, failed) if failed else None)
 
-    def _blocking_cause(self, reference: Reference, needs: dict[str, ResolvedPicture]) -> Finding | None:
+    def _blocking_cause(self, spec: Spec, reference: Reference, needs: dict[str, ResolvedPicture]) -> Finding | None:
         if reference.owner:
             return needs[reference.owner].blocking_cause
         fault = self.inventory.fault(reference.picture) if reference.picture else None
-        return Finding(fault, "import the plan again, with its pictures") if fault else None
+        return obstacles.lost_from_plan(spec, reference, fault) if fault else None
 
     def _due(
         self, spec: Spec, requests: Sequence[ImageRequest], takes: Sequence[Take], *, retake: bool
@@ -208,15 +217,11 @@ class Resolver:
 
     def failure(self, spec: Spec, due: PendingTake) -> Finding | None:
         """Why a take that is due cannot be had under this order."""
-        what = f"variation {due.variation} of {spec.subject}" if due.variation else spec.subject
         if due.answer is not None and due.answer.refusal is not None:
-            fix = f"reword it in the plan, or ask again with `roadflow render {_quoted(spec.name)} --retake`"
-            return Finding(f"{what} was refused: {due.answer.refusal.rstrip('.')}", fix)
+            return obstacles.refused(spec, due.variation, due.answer.refusal)
         for failure in () if due.answer else self.inventory.failures(due.request.digest):
             if failure.attempt == due.attempt and failure.failed_at >= self._since:
-                return Finding(
-                    f"the call for {what} failed: {failure.cause.rstrip('.')}", failure.fix or "render it again"
-                )
+                return obstacles.call_failed(spec, due.variation, failure)
         return None
 
 
@@ -236,22 +241,3 @@ def _chosen(takes: Sequence[Take], requests: Sequence[ImageRequest]) -> Take | N
         if take.approved or take.request == digests[0] or (take.picked and (take.is_own or take.request in digests))
     ]
     return max(fitting, key=lambda take: (take.approved, take.picked, take.preference), default=None)
-
-
-def _blocked(spec: Spec, failed: Verdicts) -> Finding:
-    gate, findings = next(iter(failed.items()))
-    return Finding(
-        f"{spec.subject} is blocked by {gate}: {findings[0].problem}", f"in {spec.subject}, {findings[0].fix}"
-    )
-
-
-def _lost(spec: Spec, fault: str) -> Finding:
-    name = _quoted(spec.name)
-    return Finding(
-        f"{spec.subject} has lost its picture: {fault}",
-        f"put it back with `roadflow use {name} FILE` (out/ may hold a copy), or `roadflow render {name} --retake`",
-    )
-
-
-def _quoted(name: str) -> str:
-    return f'"{name}"' if len(name.split()) > 1 else name

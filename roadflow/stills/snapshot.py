@@ -4,17 +4,22 @@ from collections.abc import Iterable
 from functools import cached_property
 
 from roadflow.core.errors import InputError
+from roadflow.core.findings import Finding, Message
 from roadflow.plan.continuity import ContinuityWarning, continuity_warnings
 from roadflow.plan.ids import LOOK_ID, split_look
+from roadflow.plan.language import Language, language_of
 from roadflow.plan.revision import PlanRevision
 from roadflow.plan.screenplay import Screenplay
 from roadflow.plan.targets import Target, is_subject
 from roadflow.project import Project
 from roadflow.rules.records import AttachedRef, Take
+from roadflow.rules.references.selection import Decision
 from roadflow.rules.specs import Kind
 from roadflow.stills.dependencies import inputs_first
+from roadflow.stills.explanations import Explainer, Explanation
 from roadflow.stills.inventory import FullInventory, Inventory, LiveInventory
-from roadflow.stills.reasons import reason
+from roadflow.stills.name_warnings import NameWarnings
+from roadflow.stills.reasons import Reasons
 from roadflow.stills.resolved import ResolvedPicture
 from roadflow.stills.resolver import Resolver
 
@@ -68,8 +73,55 @@ class EpisodeSnapshot:
             return [self.resolver.subject(target.subject)]
         return [self.resolver.still(shot) for shot in target.shots(self.plan)]
 
-    def reason(self, resolved: ResolvedPicture) -> str | None:
-        return reason(self.resolver, resolved)
+    @cached_property
+    def language(self) -> Language:
+        return language_of(self.project.settings, self.plan)
+
+    def explain(self, what: Finding | Decision | Message, language: Language | None = None) -> Explanation:
+        message = (
+            what.as_message() if isinstance(what, Finding) else what.message if isinstance(what, Decision) else what
+        )
+        return self.explainer(language).explain(message)
+
+    def explainer(self, language: Language | None = None) -> Explainer:
+        return self._explainers[language or self.language]
+
+    def named(self, id_: str, language: Language | None = None) -> str:
+        """An entity, look or plate by its name, with its id."""
+        return self.explainer(language).named(id_)
+
+    def reasons(self, resolved: ResolvedPicture, language: Language | None = None) -> list[Explanation]:
+        """Why it is stale or failed, or all that the first gate to block it found."""
+        return [self.explain(each, language) for each in self._reasons.of(resolved)]
+
+    def reason(self, resolved: ResolvedPicture, language: Language | None = None) -> str | None:
+        """The reasons in one line, with their fixes."""
+        return self.explainer(language).line(self.reasons(resolved, language), resolved.blocked_by) or None
+
+    def cautions(self, resolved: ResolvedPicture, language: Language | None = None) -> list[Explanation]:
+        """All that blocks nothing and is worth a look: names without pictures, and continuity."""
+        continuity = (each.finding for each in self.warnings.get(resolved.spec.subject, ()))
+        return [*self.name_cautions(resolved, language), *(self.explain(each, language) for each in continuity)]
+
+    def name_cautions(self, resolved: ResolvedPicture, language: Language | None = None) -> list[Explanation]:
+        """The people who would be drawn without their picture."""
+        return [self.explain(each, language) for each in self._name_warnings.of(resolved.spec)]
+
+    def needs_script_check(self, resolved: ResolvedPicture) -> bool:
+        """Whether its script lines were rewritten after a person edited or approved it, and nobody has looked since."""
+        return resolved.spec.shot is not None and resolved.spec.shot.uid in self.revision.provenance.unchecked
+
+    @cached_property
+    def _explainers(self) -> dict[Language, Explainer]:
+        return {language: Explainer(self.plan, language) for language in Language}
+
+    @cached_property
+    def _reasons(self) -> Reasons:
+        return Reasons(self.resolver)
+
+    @cached_property
+    def _name_warnings(self) -> NameWarnings:
+        return NameWarnings(self.plan)
 
     def attached(self, take: Take | None) -> list[AttachedRef] | None:
         """A take's receipt, with earlier stills under the labels that they have now. `None` if nothing was sent."""

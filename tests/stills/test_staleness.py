@@ -8,6 +8,8 @@ import pytest
 from tests.film import FilmFixture, part, plan_of, previous, shot, small_plan
 
 pytestmark = pytest.mark.slow
+SUIT = "Do-jin's office suit (O03) was described anew"
+PLATE = "the corner shop plate (L09B01) was described anew"
 
 
 @pytest.fixture
@@ -24,22 +26,27 @@ def film(tmp_path, gemini):
         (
             "O03",
             {"description": "a grey suit"},
-            {"S1_Shot1": "outfit O03 changed", "S1_Shot2": "built on S1_Shot1, which changed"},
+            {"S1_Shot1": SUIT, "S1_Shot2": f"built on S1_Shot1, where {SUIT}"},
             ["C02O03", "S1_Shot1", "S1_Shot2"],
         ),
-        ("P03", {"description": "a blue bicycle"}, {"S2_Shot1": "prop P03 changed"}, ["P03", "S2_Shot1"]),
+        (
+            "P03",
+            {"description": "a blue bicycle"},
+            {"S2_Shot1": "bicycle (P03) was described anew"},
+            ["P03", "S2_Shot1"],
+        ),
         (
             "L09B01",
             {"description": "from the corner"},
             {
-                "S1_Shot1": "plate L09B01 changed",
-                "S1_Shot2": "built on S1_Shot1, which changed",
-                "S2_Shot1": "plate L09B01 changed",
+                "S1_Shot1": PLATE,
+                "S1_Shot2": f"built on S1_Shot1, where {PLATE}",
+                "S2_Shot1": PLATE,
             },
             ["L09B01", "S1_Shot1", "S1_Shot2", "L09B02", "S2_Shot1"],
         ),
-        ("L09B02", {"description": "in snow"}, {"S2_Shot1": "plate L09B02 changed"}, ["L09B02", "S2_Shot1"]),
-        ("L11", {"description": "a tin shelter"}, {"S3_Shot1": "location L11 changed"}, ["S3_Shot1"]),
+        ("L09B02", {"description": "in snow"}, {"S2_Shot1": PLATE.replace("B01", "B02")}, ["L09B02", "S2_Shot1"]),
+        ("L11", {"description": "a tin shelter"}, {"S3_Shot1": "bus stop (L11) was described anew"}, ["S3_Shot1"]),
         ("S1_Shot2", {"prompt": "C01O02 frowns."}, {"S1_Shot2": "the shot's text changed"}, ["S1_Shot2"]),
         ("S3_Shot1", {"angle": "low"}, {"S3_Shot1": "the camera changed"}, ["S3_Shot1"]),
         ("S3_Shot1", {"variations": ["C03 yawns."]}, {"S3_Shot1": "variation 1 has no take yet"}, ["S3_Shot1"]),

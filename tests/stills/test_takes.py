@@ -48,7 +48,7 @@ def test_retaking_a_scene_draws_each_still_once_and_spares_the_approved(film):
 
 def test_a_sheet_is_retaken_alone(film):
     assert film.json("render", "C03", "--retake")["image_calls"] == 1
-    assert film.reasons() == {"S3_Shot1": "built on C03, which was retaken"}
+    assert film.reasons() == {"S3_Shot1": "built on 어머니 (C03), which was retaken"}
 
 
 def test_sheets_and_plates_can_be_made_first(tmp_path, gemini):

@@ -1,35 +1,16 @@
 """The words that the board and the exports put around people's own text, in English and Korean."""
 
-import re
 import tomllib
-from enum import Enum, StrEnum
+from enum import Enum
 from functools import cache
 from pathlib import Path
 
-from roadflow.core.settings import Settings
-from roadflow.plan.model import Plan
+from roadflow.plan.language import Language, has_hangul, language_of
+from roadflow.stills.explanations import role_names
+
+__all__ = ["Language", "all_labels", "has_hangul", "key_of", "label", "language_of"]
 
 _LABELS = Path(__file__).with_suffix(".toml")
-_HANGUL = re.compile(r"[\u1100-\u11ff\u3130-\u318f\uac00-\ud7a3]")
-
-
-class Language(StrEnum):
-    EN = "en"
-    KO = "ko"
-
-
-def language_of(settings: Settings, plan: Plan) -> Language:
-    """With `auto`, Korean if most names or most texts hold Hangul: a Korean script may have English prompts."""
-    if settings.language != "auto":
-        return Language(settings.language)
-    names = [entity.name for entity in plan.entities]
-    texts = [text for shot in plan.shots for text in (shot.prompt, *(speech.text for speech in shot.dialogue))]
-    is_korean = any(sum(map(has_hangul, group)) * 2 > len(group) for group in (names, texts))
-    return Language.KO if is_korean else Language.EN
-
-
-def has_hangul(text: str) -> bool:
-    return _HANGUL.search(text) is not None
 
 
 def label(what: str | Enum, language: Language, **values: object) -> str:
@@ -50,4 +31,4 @@ def all_labels(language: Language) -> dict[str, str]:
         name if table == "words" else f"{table}.{name}": pair[column]
         for table, pairs in tables.items()
         for name, pair in pairs.items()
-    }
+    } | {key_of(role): words for role, words in role_names(language).items()}

@@ -36,8 +36,12 @@ DECLARED = (
         "Grounding's vocabulary search informs a report that a person judges, and never feeds a gate.",
     ),
     Declared(
-        ("roadflow/reports/board/captions.py",),
-        "A particle or article must agree with the name put in place of an id. That is grammar, for captions only.",
+        ("roadflow/reports/board/captions.py", "roadflow/plan/particles.py", "roadflow/stills/names.py"),
+        "Particles and articles must agree with the name put in place of an id. That is grammar, for people only.",
+    ),
+    Declared(
+        ("roadflow/stills/name_warnings.py",),
+        "A person is warned of an exact name in a shot's text. The warning feeds no gate and changes no request.",
     ),
     Declared(
         ("roadflow/rules/audit/closed_lists.py",),

@@ -4,7 +4,7 @@ import contextlib
 import hashlib
 import json
 import sys
-from dataclasses import astuple
+from dataclasses import replace
 from pathlib import Path
 
 from platformdirs import user_cache_path
@@ -24,8 +24,12 @@ def installed_residue(pack: Pack) -> tuple[Finding, ...]:
     """Kept in the user's cache folder, because the answer is the same for every project with this pack."""
     key = digest([dict(pack.entries), list(map(str, pack.files))])
     if key not in _in_this_process:
-        _in_this_process[key] = residue_findings(pack, user_cache_path("roadflow"))
+        _in_this_process[key] = tuple(map(_with_message, residue_findings(pack, user_cache_path("roadflow"))))
     return _in_this_process[key]
+
+
+def _with_message(finding: Finding) -> Finding:
+    return replace(finding, message=replace(finding.as_message(), code="audit_finding"))
 
 
 def residue_findings(pack: Pack, cache_folder: Path) -> tuple[Finding, ...]:
@@ -75,7 +79,7 @@ def _stored(path: Path, version: str) -> tuple[Finding, ...] | None:
 
 
 def _store(path: Path, version: str, findings: tuple[Finding, ...]) -> None:
-    rows = [astuple(finding) for finding in findings]
+    rows = [(each.problem, each.fix, each.required, each.found) for each in findings]
     # The answer stands without its cache: the next process computes it again.
     with contextlib.suppress(StorageError):
         write_json(path, {"checksum": digest([version, rows]), "findings": rows})

@@ -2,11 +2,14 @@
 
 from dataclasses import dataclass
 
+from roadflow.core.findings import Message
 from roadflow.plan.ids import look_id, mentions, split_look
-from roadflow.plan.model import CastMember, Plan, Plate, Shot
+from roadflow.plan.model import CastMember, Plan, Plate, PropUse, Shot
 from roadflow.plan.vocabulary import Presence
 from roadflow.rules.references import producers
 from roadflow.rules.references.payload import LabeledRefPayload, Reference
+
+UNNAMED = "decision.unnamed"
 
 
 @dataclass(frozen=True, slots=True)
@@ -14,6 +17,8 @@ class Decision:
     subject: str
     attached: bool
     reason: str
+    """As the steps' files record it. People are told `message`."""
+    message: Message
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,17 +38,15 @@ def select_references(episode: str, plan: Plan, shot: Shot, cap: int | None) -> 
         if decision.attached:
             references += producers.member_references(plan, member, required=member in shot.required_cast)
     for prop in shot.props:
-        reason = (
-            "its reference is required" if prop.reference_required else "no reference is required, so it goes in words"
-        )
-        decisions.append(Decision(prop.id, prop.reference_required, reason))
+        decisions.append(_prop_decision(prop))
         if prop.reference_required:
             references.append(producers.prop_reference(plan.entity_by_id[prop.id]))
     for extra in map(producers.extra_reference, shot.extras):
-        decisions.append(Decision(extra.subject, True, "an extra, which is optional"))
+        decisions.append(Decision(extra.subject, True, "an extra, which is optional", _why("extra")))
         references.append(extra)
     kept, dropped = _capped(references, shot.cites, cap)
-    decisions += [Decision(each.subject, False, f"dropped: optional, and over the cap of {cap}") for each in dropped]
+    reason = f"dropped: optional, and over the cap of {cap}"
+    decisions += [Decision(each.subject, False, reason, _why("dropped", cap=str(cap))) for each in dropped]
     return Selection(LabeledRefPayload(kept), background_decisions, tuple(decisions), dropped)
 
 
@@ -92,28 +95,41 @@ def _background(episode: str, plan: Plan, shot: Shot) -> tuple[Reference | None,
     winner, decisions = None, []
     for reference, suits, what in candidates:
         if winner is not None:
-            decisions.append(Decision(reference.subject, False, f"{what} gives way to {winner.subject}"))
+            message = Message("decision.gives_way", {"winner": winner.subject})
+            decisions.append(Decision(reference.subject, False, f"{what} gives way to {winner.subject}", message))
         elif suits:
             winner = reference
-            decisions.append(Decision(reference.subject, True, what))
+            decisions.append(Decision(reference.subject, True, what, _why("background")))
         else:
-            decisions.append(Decision(reference.subject, False, f"{what} is not used in a {shot.framing} shot"))
+            reason = f"{what} is not used in a {shot.framing} shot"
+            decisions.append(Decision(reference.subject, False, reason, _why("too_close")))
     if not candidates:
-        decisions.append(Decision(location.id, False, "there is no plate, previous still or picture of the location"))
+        reason = "there is no plate, previous still or picture of the location"
+        decisions.append(Decision(location.id, False, reason, _why("no_background")))
     return winner, tuple(decisions)
 
 
 def _cast_decision(shot: Shot, member: CastMember, named: list[str]) -> Decision:
     if member in shot.required_cast:
-        return Decision(member.look, True, "in frame, so required")
+        return Decision(member.look, True, "in frame, so required", _why("in_frame"))
     if member.presence is Presence.OFF_CAMERA:
-        return Decision(member.look, False, "off camera, so neither attached nor described")
+        return Decision(member.look, False, "off camera, so neither attached nor described", _why("off_camera"))
     if member.presence is Presence.BACKGROUND:
-        return Decision(member.look, False, "one of a crowd, so in words")
+        return Decision(member.look, False, "one of a crowd, so in words", _why("crowd"))
     why = "only depicted" if member.presence is Presence.DEPICTED else f"exempt, as the focus is {shot.focus}"
     if member.id in named:
-        return Decision(member.look, True, f"{why}, but named, so optional")
-    return Decision(member.look, False, f"{why}, and not named, so in words")
+        return Decision(member.look, True, f"{why}, but named, so optional", _why("named"))
+    return Decision(member.look, False, f"{why}, and not named, so in words", Message(UNNAMED))
+
+
+def _prop_decision(prop: PropUse) -> Decision:
+    if prop.reference_required:
+        return Decision(prop.id, True, "its reference is required", _why("prop_required"))
+    return Decision(prop.id, False, "no reference is required, so it goes in words", _why("prop_in_words"))
+
+
+def _why(code: str, **values: str) -> Message:
+    return Message(f"decision.{code}", values=values)
 
 
 def _capped(

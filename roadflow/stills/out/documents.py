@@ -5,8 +5,10 @@ from typing import Any
 
 from roadflow.core.findings import Finding
 from roadflow.rules.gates.names import CLAIMS, Gate
-from roadflow.rules.records import Rewrite, Take
-from roadflow.rules.references.selection import Decision, lineage
+from roadflow.rules.records import AttachedRef, Rewrite, Take
+from roadflow.rules.references.payload import Reference
+from roadflow.rules.references.selection import lineage
+from roadflow.stills.explanations import Explanation, role_names
 from roadflow.stills.out.folders import EpisodeFolder
 from roadflow.stills.resolved import ResolvedPicture, State
 from roadflow.stills.snapshot import EpisodeSnapshot
@@ -20,8 +22,13 @@ class StillStatus:
     still: str
     state: State
     reason: str | None
+    """In the project's language."""
     blocked_by: Gate | None
     approved: bool
+    reasons: list[Explanation]
+    warnings: list[Explanation]
+    check_script: bool
+    """Its script lines were rewritten after a person edited or approved it."""
 
 
 @dataclass(frozen=True)
@@ -49,6 +56,15 @@ class CheckEntry:
     detail: str
     blocking: bool
     findings: tuple[Finding, ...]
+    explanations: list[Explanation]
+
+
+@dataclass(frozen=True)
+class DecisionEntry:
+    subject: str
+    attached: bool
+    reason: str
+    explanation: Explanation
 
 
 @dataclass(frozen=True)
@@ -74,16 +90,27 @@ class StillDetail(StillStatus):
     sent_prompt: str | None
     rewrites: tuple[Rewrite, ...]
     lineage: list[str]
+    names: dict[str, str]
+    """How each id and role in this record is said."""
     references: list[ReferenceEntry]
     actual_attached_refs: list[ReceiptEntry] | None
-    decisions: list[Decision]
+    decisions: list[DecisionEntry]
     checks: list[CheckEntry]
     takes: list[TakeEntry]
 
 
 def status_entry(snapshot: EpisodeSnapshot, resolved: ResolvedPicture) -> StillStatus:
-    reason = snapshot.reason(resolved)
-    return StillStatus(resolved.name, resolved.state, reason, resolved.blocked_by, resolved.is_approved)
+    reasons = snapshot.reasons(resolved)
+    return StillStatus(
+        still=resolved.name,
+        state=resolved.state,
+        reason=snapshot.explainer().line(reasons, resolved.blocked_by) or None,
+        blocked_by=resolved.blocked_by,
+        approved=resolved.is_approved,
+        reasons=reasons,
+        warnings=snapshot.cautions(resolved),
+        check_script=snapshot.needs_script_check(resolved),
+    )
 
 
 def reference_entries(resolved: ResolvedPicture) -> list[ReferenceEntry]:
@@ -104,10 +131,12 @@ def check_entries(snapshot: EpisodeSnapshot, resolved: ResolvedPicture) -> list[
     """`sent_as_planned` is listed once something was sent: a take exists only if it passed."""
     was_sent = resolved.chosen is not None and not resolved.chosen.is_own
     gates = [gate for gate in Gate if gate is not Gate.SENT_AS_PLANNED or was_sent]
-    entries = [_check(gate.value, CLAIMS[gate], resolved.failed_gates.get(gate, ()), blocking=True) for gate in gates]
+    entries = [
+        _check(snapshot, gate.value, CLAIMS[gate], resolved.failed_gates.get(gate, ()), blocking=True) for gate in gates
+    ]
     if resolved.spec.shot is not None:
         warnings = tuple(each.finding for each in snapshot.warnings.get(resolved.spec.subject, ()))
-        entries.append(_check(CONTINUITY, CONTINUITY_CLAIM, warnings, blocking=False))
+        entries.append(_check(snapshot, CONTINUITY, CONTINUITY_CLAIM, warnings, blocking=False))
     return entries
 
 
@@ -135,6 +164,11 @@ def still_detail(snapshot: EpisodeSnapshot, resolved: ResolvedPicture) -> StillD
     shot, shown, takes = resolved.spec.shot, resolved.shown, take_entries(snapshot, resolved)
     receipt, sent = shown.record.receipt if shown else None, receipt_entries(snapshot, shown)
     selection = resolved.spec.selection
+    decisions = [*selection.background, *selection.others] if selection else []
+    depicted = lineage(snapshot.plan, shot) if shot else []
+    references: list[Reference | AttachedRef] = [*resolved.payload, *(snapshot.attached(shown) or ())]
+    ids = [*depicted, *(each.subject for each in decisions), *(each.subject for each in references)]
+    roles = role_names(snapshot.language)
     return StillDetail(
         **vars(status_entry(snapshot, resolved)),
         uid=shot.uid if shot else None,
@@ -142,14 +176,21 @@ def still_detail(snapshot: EpisodeSnapshot, resolved: ResolvedPicture) -> StillD
         prompt=resolved.spec.prompts[0],
         sent_prompt=receipt.prompt if receipt else None,
         rewrites=receipt.rewrites if receipt else (),
-        lineage=lineage(snapshot.plan, shot) if shot else [],
+        lineage=depicted,
+        names={id_: snapshot.named(id_) for id_ in ids} | {each.role.value: roles[each.role] for each in references},
         references=reference_entries(resolved),
         actual_attached_refs=None if sent is None else [ReceiptEntry(**each) for each in sent],
-        decisions=[*selection.background, *selection.others] if selection else [],
+        decisions=[
+            DecisionEntry(each.subject, each.attached, each.reason, snapshot.explain(each)) for each in decisions
+        ],
         checks=check_entries(snapshot, resolved),
         takes=takes,
     )
 
 
-def _check(name: str, claim: str, findings: tuple[Finding, ...], *, blocking: bool) -> CheckEntry:
-    return CheckEntry(name, not findings, " ".join(map(str, findings)) or claim, blocking, findings)
+def _check(
+    snapshot: EpisodeSnapshot, name: str, claim: str, findings: tuple[Finding, ...], *, blocking: bool
+) -> CheckEntry:
+    explanations = [snapshot.explain(each) for each in findings]
+    detail = " ".join(snapshot.explainer().line([each]) for each in explanations) or claim
+    return CheckEntry(name, not findings, detail, blocking, findings, explanations)

@@ -1,0 +1,79 @@
+"""What a take remembers of all that went into its request, and how that compares with the plan now."""
+
+from collections.abc import Callable, Iterator, Mapping
+
+from roadflow.core.findings import Message
+from roadflow.core.hashing import digest
+from roadflow.plan.ids import ENTITY_ID, PLATE_ID
+from roadflow.plan.language import Language
+from roadflow.plan.model import Plan
+from roadflow.rules.records import Take
+from roadflow.stills.explanations import catalogue
+from roadflow.stills.resolved import ResolvedPicture
+from roadflow.stills.resolver import Resolver, SharedInput
+
+_FACETS = ("renamed", "described", "cues")
+Facets = Callable[[str], Mapping[str, str]]
+
+
+def inputs_of(resolver: Resolver, resolved: ResolvedPicture) -> dict[str, str]:
+    inputs = _read(resolver, resolved)
+    ids = filter(None, map(_subject_of, inputs))
+    return inputs | {name: value for id_ in ids for name, value in subject_facets(resolver.plan, id_).items()}
+
+
+def subject_facets(plan: Plan, id_: str) -> dict[str, str]:
+    """A composer notes an entity as a whole. These tell a new name from a new description."""
+    if (entity := plan.entity_by_id.get(id_)) is None:
+        return {}
+    values = (entity.name, entity.description, (entity.required_cues, entity.forbidden_cues))
+    return {f"{id_}.{facet}": digest(value)[:6] for facet, value in zip(_FACETS, values, strict=True)}
+
+
+def changed_inputs(resolver: Resolver, resolved: ResolvedPicture, take: Take, facets: Facets) -> list[Message]:
+    before, now = take.record.inputs, _read(resolver, resolved)
+    names = [name for name, value in now.items() if before.get(name, value) != value]
+    if SharedInput.PACK in names:  # Another pack notes everything in other words, though nothing else has changed.
+        names = [name for name in names if name in (SharedInput.MODEL, SharedInput.PACK, SharedInput.RATIO)]
+    if not names:
+        added_or_gone = sorted(name for name in before.keys() ^ now.keys() if not _is_facet(name))
+        return [_input_change(resolver, resolved, take, name) for name in added_or_gone]
+    precise = [each for name in names for each in _changes(resolver, resolved, take, name, facets)]
+    return precise or [_input_change(resolver, resolved, take, name) for name in names]
+
+
+def _changes(resolver: Resolver, resolved: ResolvedPicture, take: Take, name: str, facets: Facets) -> Iterator[Message]:
+    """An entity whose words changed only because they mention another is passed over."""
+    id_, before = _subject_of(name), take.record.inputs
+    if id_ is None:
+        yield _input_change(resolver, resolved, take, name)
+    elif not (now := facets(id_)) or not now.keys() <= before.keys():
+        yield Message("stale.described", {"what": id_})
+    else:
+        changed = (facet for facet in _FACETS if before[f"{id_}.{facet}"] != now[f"{id_}.{facet}"])
+        yield from (Message(f"stale.{facet}", {"what": id_}) for facet in changed)
+
+
+def _input_change(resolver: Resolver, resolved: ResolvedPicture, take: Take, name: str) -> Message:
+    model, receipt = resolver.project.image_model.name, take.record.receipt
+    if id_ := _subject_of(name):
+        return Message("stale.subject", {"what": id_})
+    if name == SharedInput.MODEL and receipt and receipt.model != model:
+        return Message("stale.model", values={"before": receipt.model, "now": model})
+    ids = {} if name in tuple(SharedInput) else {"own": resolved.spec.subject}
+    code = "input." + name.replace("'", "").replace(" ", "_")
+    return Message(code, ids) if code in catalogue(Language.EN) else Message("stale.input", ids, {"name": name})
+
+
+def _read(resolver: Resolver, resolved: ResolvedPicture) -> dict[str, str]:
+    return {**resolved.spec.inputs, **resolver.settings_inputs, SharedInput.RATIO: resolved.requests[0].aspect_ratio}
+
+
+def _subject_of(name: str) -> str | None:
+    """An entity or a plate is stored under its kind and its id: `outfit O02`."""
+    id_ = name.rpartition(" ")[2]
+    return id_ if ENTITY_ID.fullmatch(id_) or PLATE_ID.fullmatch(id_) else None
+
+
+def _is_facet(name: str) -> bool:
+    return name.rpartition(".")[2] in _FACETS

@@ -1,0 +1,39 @@
+"""Warns where a person would be drawn without their picture. It reads exact names, and so it feeds no gate."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from roadflow.core.findings import Mend, Message
+from roadflow.plan.ids import look_id, split_look
+from roadflow.plan.model import Plan, Shot
+from roadflow.plan.vocabulary import EntityKind
+from roadflow.planning.directors.names import Names
+from roadflow.rules.gates.rules import about_text
+from roadflow.rules.references.selection import UNNAMED
+from roadflow.rules.specs import Spec
+
+
+class NameWarnings:
+    def __init__(self, plan: Plan) -> None:
+        self._names = Names(each for each in plan.entities if each.kind is EntityKind.CHARACTER)
+
+    def of(self, spec: Spec) -> Iterator[Message]:
+        """A card draws nobody, whatever its text says."""
+        if spec.shot is None or spec.selection is None or spec.shot.card:
+            return
+        yield from self._strangers(spec.shot)
+        for decision in spec.selection.others:
+            if decision.message.code == UNNAMED:
+                who, outfit, _ = split_look(decision.subject)
+                mend = Mend(spec.subject, "prompt")
+                yield Message("cast_without_reference", {"who": who}, {"write": look_id(who, outfit)}, mend)
+
+    def _strangers(self, shot: Shot) -> Iterator[Message]:
+        known = {member.id for member in shot.cast}
+        for text in shot.prompts:
+            for naming in self._names.find(text):
+                if naming.id not in known:
+                    known.add(naming.id)
+                    name = text[naming.start : naming.end]
+                    message = about_text("name_not_in_cast", shot, text, {"who": naming.id}, name=name)
+                    yield replace(message, mend=Mend(shot.label, "cast", naming.id))

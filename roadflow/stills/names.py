@@ -1,0 +1,57 @@
+"""Says an id by its name, with the id beside it: "Do-jin's office suit (O02)"."""
+
+from collections import defaultdict
+from collections.abc import Mapping
+from functools import cached_property
+
+from roadflow.plan.ids import LOOK_ID, split_look
+from roadflow.plan.model import Plan
+
+
+class SubjectNames:
+    def __init__(self, plan: Plan, patterns: Mapping[str, str]) -> None:
+        """`patterns` is the catalogue's `[name]` table, in one language."""
+        self._plan = plan
+        self._patterns = patterns
+
+    def of(self, id_: str) -> str:
+        """A shot's label, a file's name, and an id that the plan lacks stand as they are."""
+        name = self._name(id_)
+        return self._patterns["with_id"].format(name=name, id=id_) if name else id_
+
+    def _name(self, id_: str) -> str | None:
+        entities = self._plan.entity_by_id
+        if plate := self._plan.plate_by_id.get(id_):
+            return self._patterns["plate"].format(place=entities[plate.location].name)
+        if id_ in entities:
+            return self._owned(id_)
+        if not LOOK_ID.fullmatch(id_):
+            return None
+        character, outfit, state = split_look(id_)
+        if character not in entities or (outfit and outfit not in entities):
+            return None
+        name = entities[character].name
+        if outfit:
+            pattern = "look_named" if self._holds_name(outfit, character) else "look"
+            name = self._patterns[pattern].format(who=name, outfit=entities[outfit].name)
+        return self._patterns["in_state"].format(look=name, state=state) if state else name
+
+    def _owned(self, id_: str) -> str:
+        """An outfit that only one person wears is theirs."""
+        entities, wearers = self._plan.entity_by_id, self._wearers.get(id_, [])
+        if len(wearers) != 1 or self._holds_name(id_, wearers[0]):
+            return entities[id_].name
+        return self._patterns["owned"].format(who=entities[wearers[0]].name, outfit=entities[id_].name)
+
+    def _holds_name(self, outfit: str, character: str) -> bool:
+        """Directors often name an outfit after its wearer, who is then not said twice."""
+        entities = self._plan.entity_by_id
+        return entities[outfit].name.casefold().startswith(entities[character].name.casefold())
+
+    @cached_property
+    def _wearers(self) -> dict[str, list[str]]:
+        wearers = defaultdict(list)
+        for outfit, wearer in {(each.outfit, each.id) for shot in self._plan.shots for each in shot.cast}:
+            if outfit:
+                wearers[outfit].append(wearer)
+        return wearers
