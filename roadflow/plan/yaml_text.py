@@ -10,8 +10,8 @@ from dataclasses import dataclass, field
 import yaml
 
 _NOTHING = ("", "~", "null")
-# It may be a number or words, so the model would not make a number out of text for it.
-_NUMBER_FIELD = "story_day"
+# These two may be numbers, and a model would not make a number out of text for them.
+_NUMBER_FIELDS = ("format", "story_day")
 _DECIMAL = re.compile(r"0|-?[1-9][0-9]{0,8}")
 _STANDARD_TAG = re.compile(r"!|tag:yaml\.org,2002:(str|int|float|bool|null|seq|map)")
 _DEEPEST = 32
@@ -90,7 +90,7 @@ def _scalar(event: yaml.ScalarEvent, name: str) -> object:
         return event.value
     if event.value in _NOTHING:
         return None
-    return int(event.value) if name == _NUMBER_FIELD and _DECIMAL.fullmatch(event.value) else event.value
+    return int(event.value) if name in _NUMBER_FIELDS and _DECIMAL.fullmatch(event.value) else event.value
 
 
 def load_yaml(text: str) -> object:
