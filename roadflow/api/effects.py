@@ -7,11 +7,24 @@ from pathlib import Path
 
 from roadflow.core.errors import RoadflowError
 from roadflow.project import Project
-from roadflow.reports.board.links import BOARD_PAGE
-from roadflow.reports.board.page import write_board
-from roadflow.stills.inventory import FullInventory
+from roadflow.reports.board.refresh import refresh_board
+from roadflow.stills.explanations import Explanation
 from roadflow.stills.resolved import ResolvedPicture, State
-from roadflow.stills.snapshot import EpisodeSnapshot
+from roadflow.stills.snapshot import EpisodeSnapshot, current_snapshot
+
+
+@dataclass(frozen=True)
+class Cause:
+    """One first cause, in names, with the stills that it has made stale or blocked."""
+
+    text: str
+    stills: list[str]
+
+
+@dataclass(frozen=True)
+class StillCaution:
+    still: str
+    explanation: Explanation
 
 
 @dataclass
@@ -26,6 +39,11 @@ class Effects:
     blocked: list[str] = field(default_factory=list)
     current: list[str] = field(default_factory=list)
     """These three list the stills that have come into that state."""
+    causes: list[Cause] = field(default_factory=list)
+    warnings: list[StillCaution] = field(default_factory=list)
+    """People who would now be drawn without their picture."""
+    check_script: list[str] = field(default_factory=list)
+    """The stills that have come to need a check against the script."""
     boards: list[Path] = field(default_factory=list)
 
 
@@ -36,12 +54,14 @@ class Change:
         self.effects = Effects()
         self._project = project
         self._episode = episode
-        self._before = {each.episode: _by_owner(each) for each in _snapshots(project, episode)}
+        self._before = {each.episode: (each, _by_owner(each)) for each in _snapshots(project, episode)}
 
     def settle(self, asked_for: Collection[str] = (), *, unless_idle: bool = False) -> None:
         snapshots = _snapshots(self._project, self._episode)
         for snapshot in snapshots:
-            _compare(self._before.get(snapshot.episode, {}), _by_owner(snapshot), self.effects)
+            earlier, before = self._before.get(snapshot.episode, (snapshot, {}))
+            self.effects.causes += _causes(snapshot, _compare(before, _by_owner(snapshot), self.effects))
+            _note_doubts(earlier, before, snapshot, self.effects)
         if not (unless_idle and self.effects == Effects()):
             self.effects.boards = refresh_boards(snapshots, asked_for)
 
@@ -61,34 +81,62 @@ def changing(project: Project, episode: str | None = None) -> Iterator[Effects]:
 
 
 def refresh_boards(snapshots: Iterable[EpisodeSnapshot], asked_for: Collection[str]) -> list[Path]:
-    """Unless a render asks for it, an episode gets its first board with its first picture."""
-    return [
-        write_board(snapshot)
-        for snapshot in snapshots
-        if snapshot.episode in asked_for
-        or (snapshot.project.out / snapshot.episode / BOARD_PAGE).is_file()
-        or any(each.takes for each in snapshot.stills)
-    ]
+    """Each board is written as its episode then stands, which may be newer than these snapshots."""
+    boards = (refresh_board(each.project, each.episode, asked=each.episode in asked_for) for each in snapshots)
+    return list(filter(None, boards))
 
 
 def _snapshots(project: Project, episode: str | None) -> list[EpisodeSnapshot]:
-    episodes, inventory = project.ledger.episodes, FullInventory(project.ledger, project.pictures)
-    revisions = map(episodes.plan, [episode] if episode else episodes.ids())
-    return [EpisodeSnapshot.of(project, revision, inventory) for revision in revisions if revision]
+    episodes = project.ledger.episodes
+    return [
+        current_snapshot(project, each) for each in ([episode] if episode else episodes.ids()) if episodes.plan(each)
+    ]
 
 
 def _by_owner(snapshot: EpisodeSnapshot) -> dict[str, ResolvedPicture]:
     return {each.owner: each for each in snapshot.stills}
 
 
-def _compare(before: dict[str, ResolvedPicture], after: dict[str, ResolvedPicture], effects: Effects) -> None:
+def _compare(
+    before: dict[str, ResolvedPicture], after: dict[str, ResolvedPicture], effects: Effects
+) -> list[ResolvedPicture]:
+    """Returns the stills that have come into another state."""
+    turned = []
     entered = {State.STALE: effects.stale, State.BLOCKED: effects.blocked, State.CURRENT: effects.current}
     effects.removed += [was.name for owner, was in before.items() if owner not in after]
     for owner, now in after.items():
-        was = before.get(owner)
+        if (was := before.get(owner)) is now:
+            continue
         if was is None:
             effects.added.append(now.name)
         elif (was.spec.shot, was.shown) != (now.spec.shot, now.shown):
             effects.changed.append(now.name)
         if now.state in entered and (was is None or was.state is not now.state):
             entered[now.state].append(now.name)
+            turned.append(now)
+    return turned
+
+
+def _causes(snapshot: EpisodeSnapshot, stills: Iterable[ResolvedPicture]) -> list[Cause]:
+    by_text: dict[str, dict[str, None]] = {}
+    for still in stills:
+        for cause in (reason.first_cause for reason in snapshot.reasons(still)):
+            text = f"{snapshot.named(cause.place)}: {cause}" if cause.place else cause.line
+            by_text.setdefault(text, {})[still.name] = None
+    return [Cause(text, list(names)) for text, names in by_text.items()]
+
+
+def _note_doubts(
+    earlier: EpisodeSnapshot, before: dict[str, ResolvedPicture], snapshot: EpisodeSnapshot, effects: Effects
+) -> None:
+    """A still that was not touched may gain a warning too: from a new name or alias for someone else."""
+    has_same_names = earlier.plan.entities == snapshot.plan.entities
+    for now in snapshot.stills:
+        was = before.get(now.owner)
+        if snapshot.needs_script_check(now) and not (was and earlier.needs_script_check(was)):
+            effects.check_script.append(now.name)
+        if not (has_same_names and was and was.spec is now.spec) and (cautions := snapshot.name_cautions(now)):
+            known = {(each.code, each.ids) for each in earlier.name_cautions(was)} if was else set()
+            effects.warnings += [
+                StillCaution(now.name, each) for each in cautions if (each.code, each.ids) not in known
+            ]

@@ -1,9 +1,10 @@
 """What planning and rendering tell their caller while they work. The callback runs on the caller's own thread."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
+from roadflow.api.effects import StillCaution
 from roadflow.api.quotes import Price
 
 
@@ -16,6 +17,8 @@ class Priced:
     """How many are to be planned."""
     text_model: str = ""
     draft_plan: bool = False
+    warnings: Sequence[StillCaution] = ()
+    """People who would be drawn without their picture."""
     kind: Literal["priced"] = "priced"
 
 

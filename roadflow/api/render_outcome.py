@@ -1,19 +1,19 @@
 """What a render came to, or would."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 
-from roadflow.api.effects import Effects
+from roadflow.api.effects import Effects, StillCaution
 from roadflow.api.quotes import Price, Question
 from roadflow.api.render_request import RenderScope
 from roadflow.core.errors import RoadflowError
 from roadflow.orchestration.batch import Batch
 from roadflow.providers.costs import Spending
 from roadflow.rules.specs import Kind
-from roadflow.stills.dependencies import inputs_first
+from roadflow.stills.dependencies import inputs_first, to_make
 from roadflow.stills.out.documents import StillStatus, status_entry
-from roadflow.stills.resolved import State
+from roadflow.stills.resolved import ResolvedPicture, State
 
 WRONG = (State.BLOCKED, State.FAILED)
 
@@ -89,15 +89,29 @@ class Rendered(_Listed):
 
 
 def quote_of(scope: RenderScope, price: Price) -> RenderQuote:
-    warnings = [
-        StillWarning(resolved.name, warning.kind.value, **asdict(warning.finding))
-        for resolved in scope.resolved_pictures
-        for warning in scope.snapshot_of(resolved).warnings.get(resolved.spec.subject, ())
-    ]
+    warnings = [each for resolved in scope.resolved_pictures for each in _warnings(scope, resolved)]
     stills, sheets = _entries(scope, {})
     return RenderQuote(
         **vars(price), stills=stills, sheets=sheets, warnings=warnings, resumes=scope.resumes is not None
     )
+
+
+def name_warnings(scope: RenderScope) -> list[StillCaution]:
+    """The people who would be drawn without their picture, in the stills that are about to be bought."""
+    return [
+        StillCaution(resolved.name, each)
+        for resolved in to_make(scope.resolved_pictures)
+        for each in scope.snapshot_of(resolved).name_cautions(resolved)
+    ]
+
+
+def _warnings(scope: RenderScope, resolved: ResolvedPicture) -> Iterator[StillWarning]:
+    snapshot = scope.snapshot_of(resolved)
+    for each in snapshot.name_cautions(resolved):
+        yield StillWarning(resolved.name, each.code, each.text, each.fix, required="a reference picture", found="none")
+    for finding in (each.finding for each in snapshot.warnings.get(resolved.spec.subject, ())):
+        said = snapshot.explain(finding)
+        yield StillWarning(resolved.name, said.code, said.text, said.fix, finding.required, finding.found)
 
 
 def rendered(
@@ -146,6 +160,6 @@ def _entries(scope: RenderScope, failures: Mapping[str, str]) -> tuple[list[Stil
         # A retake that failed leaves the earlier take current, and this render has failed all the same.
         is_unmade = resolved.owner in scope.retakes or resolved.can_be_made
         if resolved.name in failures and is_unmade and resolved.state not in WRONG:
-            entry = replace(entry, state=State.FAILED, reason=failures[resolved.name])
+            entry = replace(entry, state=State.FAILED, reason=failures[resolved.name], reasons=[])
         (stills if resolved.spec.kind is Kind.STILL else sheets).append(entry)
     return stills, sheets

@@ -1,4 +1,4 @@
-"""Reading the state of stills. Nothing here changes a plan or a take."""
+"""Reading the state of stills. Nothing here changes a plan or a take, but a board that is behind catches up."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -7,8 +7,9 @@ from roadflow.api.base import FilmFolder
 from roadflow.plan.targets import Target
 from roadflow.planning.due_scenes import Directions, due_scenes
 from roadflow.providers.costs import Spending
+from roadflow.reports.board.refresh import catch_up
 from roadflow.stills.out.documents import StillDetail, StillStatus, status_entry, still_detail
-from roadflow.stills.snapshot import EpisodeSnapshot, one_picture
+from roadflow.stills.snapshot import EpisodeSnapshot, current_snapshot, one_picture, view_mark
 
 __all__ = ["EpisodeStatus", "Spending", "StateOperations", "StillDetail", "StillStatus"]
 
@@ -43,8 +44,9 @@ class StateOperations(FilmFolder):
         project.require_episode(wanted.episode)
         stills = []
         if revision := project.ledger.episodes.plan(wanted.episode):
-            snapshot = EpisodeSnapshot.of(project, revision)
+            snapshot = current_snapshot(project, revision.episode)
             stills = [status_entry(snapshot, each) for each in snapshot.targeted(wanted)]
+            catch_up(snapshot)
         return EpisodeStatus(
             episode=wanted.episode,
             stills=stills,
@@ -57,4 +59,15 @@ class StateOperations(FilmFolder):
 
     def show(self, still: str) -> StillDetail:
         """Everything about one still, sheet or plate."""
-        return still_detail(*one_picture(self._project(), still))
+        snapshot, resolved = one_picture(self._project(), still)
+        catch_up(self.snapshot(snapshot.episode))
+        return still_detail(snapshot, resolved)
+
+    def snapshot(self, episode: str) -> EpisodeSnapshot:
+        """The episode as it is now, for a view to read. It is the same object while nothing changes."""
+        snapshot = self._snapshots[episode] = current_snapshot(self._project(), episode)
+        return snapshot
+
+    def mark(self) -> str:
+        """Changes with any plan, script, take, failure, comment, spending or setting. Cheap enough to poll."""
+        return view_mark(self._project())

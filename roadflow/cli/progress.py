@@ -17,6 +17,7 @@ from roadflow.api.events import (
 )
 from roadflow.api.quotes import Price
 from roadflow.cli.output import warn
+from roadflow.cli.summaries import tell_warnings
 from roadflow.core.counts import counted, dollars
 
 if TYPE_CHECKING:
@@ -39,6 +40,7 @@ class RenderWatcher(ExitStack):
             case Priced():
                 if event.draft_plan and event.price.image_calls:
                     warn(_ONLY_A_DRAFT)
+                tell_warnings(event.warnings, warn)
                 warn(f"This makes {price_in_words(event.price)}.")
             case PlanningStarted():
                 warn(f"Planning {counted(len(event.scenes), 'scene')} of {event.episode}.")

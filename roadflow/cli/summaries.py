@@ -1,14 +1,15 @@
 """Sentences that several commands print."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
-from roadflow.api.effects import Effects
+from roadflow.api.effects import Effects, StillCaution
 from roadflow.api.states import StillStatus
 from roadflow.cli.output import say
-from roadflow.core.counts import listed
+from roadflow.core.counts import counted, listed
 
 CHECK_SCRIPT = "check against the script"
+MOST_LINES = 8
 
 
 def states_in_words(stills: Iterable[StillStatus]) -> str:
@@ -27,5 +28,20 @@ def tell_unchecked(stills: Sequence[str]) -> None:
 
 
 def tell_effects(effects: Effects) -> None:
-    if effects.stale:
-        say(f"Now stale: {listed(effects.stale)}.")
+    for state, stills in (("stale", effects.stale), ("blocked", effects.blocked)):
+        if stills:
+            say(f"Now {state}: {listed(stills)}.")
+    _say_some([f"  {each.text.rstrip('.')} ({counted(len(each.stills), 'still')})" for each in effects.causes])
+    tell_warnings(effects.warnings)
+    tell_unchecked(effects.check_script)
+
+
+def tell_warnings(warnings: Sequence[StillCaution], tell: Callable[[str], None] = say) -> None:
+    _say_some([f"Warning: {each.still}: {each.explanation}" for each in warnings], tell)
+
+
+def _say_some(lines: Sequence[str], tell: Callable[[str], None] = say) -> None:
+    for line in lines[:MOST_LINES]:
+        tell(line)
+    if len(lines) > MOST_LINES:
+        tell(f"  And {len(lines) - MOST_LINES} more, which `roadflow status` and `roadflow show` give.")

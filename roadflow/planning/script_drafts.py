@@ -1,6 +1,6 @@
 """Adds an episode's script, or a revision of it. The draft and the plan that follows it are stored as one change."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache
 from pathlib import Path
 
@@ -12,6 +12,7 @@ from roadflow.planning.episodes import distinct_episode_id, plan_lease
 from roadflow.planning.revisions.revised_pages import as_text, with_pages
 from roadflow.planning.revisions.revised_plan import Revised, revised, with_first_script
 from roadflow.planning.revisions.scene_matches import Comparison, compare, content_hash
+from roadflow.planning.revisions.script_checks import with_script_checks
 from roadflow.planning.revisions.unplaced_work import Unplaced, keep_unplaced, lost_pictures
 from roadflow.project import Project
 from roadflow.scripts.reading import read_document, read_screenplay
@@ -93,6 +94,8 @@ def _stored(project: Project, draft: ScriptDraft, comparison: Comparison | None)
         episodes.save(None, f"added {draft.file_name}", draft)
         return Added(draft, True, comparison)
     result = _revised(project, before, comparison, draft) if comparison else with_first_script(before, draft)
+    if comparison:
+        result = replace(result, revision=with_script_checks(project, before, result.revision, comparison))
     unplaced = [*result.unplaced, *lost_pictures(project, before, result.revision)]
     keep_unplaced(project, result.revision, unplaced)
     episodes.save(result.revision, f"added {draft.file_name}", draft)

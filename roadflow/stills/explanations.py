@@ -27,9 +27,13 @@ class Explanation:
     ids: tuple[str, ...]
     mend: Mend | None
     cause: "Explanation | None"
+    place: str | None
+    """The shot or subject that it is about, where its words do not say."""
+    line: str
+    """The text and the fix together."""
 
     def __str__(self) -> str:
-        return f"{self.text}. Fix: {self.fix}." if self.fix else self.text
+        return self.line
 
     @property
     def first_cause(self) -> "Explanation":
@@ -47,19 +51,26 @@ class Explainer:
         slots = self._slots(message)
         if cause:
             slots |= {"cause": _Slot(cause.text), "cause_fix": _Slot(cause.fix)}
+        text = self._words[message.code].format_map(slots)
+        fix = self._words.get(f"{message.code}.fix", "").format_map(slots)
         return Explanation(
             code=message.code.removesuffix(".cause"),
-            text=self._words[message.code].format_map(slots),
-            fix=self._words.get(f"{message.code}.fix", "").format_map(slots),
+            text=text,
+            fix=fix,
             ids=tuple(dict.fromkeys(_ids(message))),
             mend=message.mend or (cause.mend if cause else None),
             cause=cause,
+            place=message.mend.subject if message.mend else message.ids.get("own"),
+            line=self._with_fix(text, fix),
         )
 
     def line(self, explanations: Sequence[Explanation], gate: Gate | None = None) -> str:
         """The problems, the name of the gate that found them, and then the fixes."""
         text = "; ".join(dict.fromkeys(each.text for each in explanations)) + (f" [{gate}]" if gate else "")
         fix = "; ".join(dict.fromkeys(each.fix for each in explanations if each.fix))
+        return self._with_fix(text, fix)
+
+    def _with_fix(self, text: str, fix: str) -> str:
         return self._words["with_fix"].format(text=text, fix=fix) if fix else text
 
     def _as_cause(self, message: Message) -> Message:

@@ -55,7 +55,7 @@ def _changes(resolver: Resolver, resolved: ResolvedPicture, take: Take, name: st
 
 
 def _input_change(resolver: Resolver, resolved: ResolvedPicture, take: Take, name: str) -> Message:
-    model, receipt = resolver.project.image_model.name, take.record.receipt
+    model, receipt = resolved.requests[0].model, take.record.receipt
     if id_ := _subject_of(name):
         return Message("stale.subject", {"what": id_})
     if name == SharedInput.MODEL and receipt and receipt.model != model:
@@ -73,6 +73,11 @@ def _subject_of(name: str) -> str | None:
     """An entity or a plate is stored under its kind and its id: `outfit O02`."""
     id_ = name.rpartition(" ")[2]
     return id_ if ENTITY_ID.fullmatch(id_) or PLATE_ID.fullmatch(id_) else None
+
+
+def has_facets(take: Take) -> bool:
+    """Those of the first release have none."""
+    return any(map(_is_facet, take.record.inputs))
 
 
 def _is_facet(name: str) -> bool:

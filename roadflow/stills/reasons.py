@@ -9,7 +9,7 @@ from roadflow.rules.records import AttachedRef, Take
 from roadflow.rules.references.payload import Reference
 from roadflow.rules.references.roles import PREVIOUS_ROLES
 from roadflow.rules.specs import Kind
-from roadflow.stills.inputs import changed_inputs, inputs_of, subject_facets
+from roadflow.stills.inputs import changed_inputs, has_facets, inputs_of, subject_facets
 from roadflow.stills.resolved import ResolvedPicture, State
 from roadflow.stills.resolver import Resolver
 
@@ -90,6 +90,8 @@ class Reasons:
         if need.fits(used):
             is_newest = need.chosen is None or need.chosen.number > used.number
             return [Message("stale.retaken" if is_newest else "stale.other_take", what)]
+        if need.spec.kind is not Kind.STILL and reference.label != sent.label and not has_facets(used):
+            return [Message("stale.renamed", what)]
         causes = self._known[need, used.number] or [Message("stale.picture", what)]
         # A sheet is only a means, so its causes are given as the still's own.
         return [_built_on(reference.subject, each) for each in causes] if need.spec.kind is Kind.STILL else causes

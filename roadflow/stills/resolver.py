@@ -16,6 +16,7 @@ from roadflow.plan.model import Shot
 from roadflow.plan.revision import PlanRevision
 from roadflow.plan.vocabulary import EntityKind
 from roadflow.project import Project
+from roadflow.providers.cards import card_request
 from roadflow.providers.images import Attachment, ImageRequest
 from roadflow.rules.gates.names import Gate, Verdicts, verdicts
 from roadflow.rules.records import Take
@@ -168,6 +169,8 @@ class Resolver:
     def _requests(self, spec: Spec, tokens: list[str]) -> tuple[ImageRequest, ...]:
         model = self.project.image_model
         ratio = SHEET_RATIO if spec.kind is Kind.SHEET else self.project.settings.image.aspect_ratio
+        if spec.shot and spec.shot.card:
+            return (card_request(spec.prompts[0], ratio),)
         attachments = tuple(map(Attachment, spec.captions, tokens))
         layout = layout_of(self.plan, spec) if model.is_sketch else None
         return tuple(ImageRequest(model.name, model.options, ratio, each, attachments, layout) for each in spec.prompts)

@@ -1,15 +1,19 @@
 """A whole episode as it stands, read with a fixed number of queries."""
 
 from collections.abc import Iterable
+from dataclasses import dataclass, field
 from functools import cached_property
+from weakref import WeakKeyDictionary, WeakValueDictionary
 
 from roadflow.core.errors import InputError
 from roadflow.core.findings import Finding, Message
+from roadflow.core.hashing import digest
 from roadflow.plan.continuity import ContinuityWarning, continuity_warnings
 from roadflow.plan.ids import LOOK_ID, split_look
 from roadflow.plan.language import Language, language_of
 from roadflow.plan.revision import PlanRevision
 from roadflow.plan.screenplay import Screenplay
+from roadflow.plan.script_draft import ScriptDraft
 from roadflow.plan.targets import Target, is_subject
 from roadflow.project import Project
 from roadflow.rules.records import AttachedRef, Take
@@ -18,10 +22,13 @@ from roadflow.rules.specs import Kind
 from roadflow.stills.dependencies import inputs_first
 from roadflow.stills.explanations import Explainer, Explanation
 from roadflow.stills.inventory import FullInventory, Inventory, LiveInventory
+from roadflow.stills.kept import KeepingResolver, KeptPicture, settings_mark
 from roadflow.stills.name_warnings import NameWarnings
 from roadflow.stills.reasons import Reasons
 from roadflow.stills.resolved import ResolvedPicture
 from roadflow.stills.resolver import Resolver
+from roadflow.store.ledger import Ledger
+from roadflow.store.view_marks import ledger_mark
 
 
 class EpisodeSnapshot:
@@ -33,6 +40,8 @@ class EpisodeSnapshot:
         self.revision = resolver.revision
         self.plan = resolver.plan
         self.episode = resolver.revision.episode
+        self.mark = ""
+        """`current_snapshot` sets it. Two snapshots with one mark show the same."""
 
     @classmethod
     def of(
@@ -46,7 +55,8 @@ class EpisodeSnapshot:
     ) -> "EpisodeSnapshot":
         revision = project.revision(episode) if isinstance(episode, str) else episode
         inventory = inventory or FullInventory(project.ledger, project.pictures)
-        return cls(Resolver(project, revision, inventory, since=since, retakes=retakes))
+        kept = _memory(project, revision.episode).pictures
+        return cls(KeepingResolver(project, revision, inventory, kept, since=since, retakes=retakes))
 
     @cached_property
     def stills(self) -> list[ResolvedPicture]:
@@ -60,7 +70,9 @@ class EpisodeSnapshot:
 
     @cached_property
     def screenplay(self) -> Screenplay | None:
-        draft = self.project.ledger.episodes.draft(self.episode)
+        memory, number = _memory(self.project, self.episode), self.revision.provenance.draft
+        if number is None or (draft := memory.draft) is None or draft.number != number:
+            draft = memory.draft = self.project.ledger.episodes.draft(self.episode)
         return draft.screenplay if draft else None
 
     @cached_property
@@ -132,6 +144,39 @@ class EpisodeSnapshot:
             each.model_copy(update={"subject": shots[each.owner].label}) if each.owner in shots else each
             for each in take.record.receipt.references
         ]
+
+
+@dataclass
+class _EpisodeMemory:
+    pictures: dict[str, KeptPicture] = field(default_factory=dict)
+    draft: ScriptDraft | None = None
+    current: WeakValueDictionary[str, EpisodeSnapshot] = field(default_factory=WeakValueDictionary)
+    """By mark. A snapshot holds its ledger, which would never be let go if this held the snapshot."""
+
+
+# What is kept lasts as long as the ledger's connections, which a `Film` carries from one operation to the next.
+_memories: WeakKeyDictionary[Ledger, dict[str, _EpisodeMemory]] = WeakKeyDictionary()
+
+
+def _memory(project: Project, episode: str) -> _EpisodeMemory:
+    return _memories.setdefault(project.ledger, {}).setdefault(episode, _EpisodeMemory())
+
+
+def view_mark(project: Project, episode: str | None = None) -> str:
+    """Changes with anything that a view of the episode, or of any, takes from the ledger or the settings."""
+    return f"{ledger_mark(project.ledger.database, episode)}-{settings_mark(project)}"
+
+
+def current_snapshot(project: Project, episode: str) -> EpisodeSnapshot:
+    """The episode as it is now. While nothing changes it is the same object, so nobody may alter it."""
+    memory, viewed = _memory(project, episode), view_mark(project, episode)
+    inventory = FullInventory(project.ledger, project.pictures)
+    mark = f"{viewed}-{digest(sorted(inventory.intact))[:16]}"
+    if (snapshot := memory.current.get(mark)) is None:
+        snapshot = EpisodeSnapshot.of(project, episode, inventory)
+        snapshot.mark = mark
+        memory.current[mark] = snapshot
+    return snapshot
 
 
 def one_picture(project: Project, name: str) -> tuple[EpisodeSnapshot, ResolvedPicture]:

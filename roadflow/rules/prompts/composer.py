@@ -24,7 +24,11 @@ class Composition:
 
 @dataclass(frozen=True)
 class Composer:
-    """It passes over what its vocabulary lacks, without failing: `prompt_residue` blocks that picture."""
+    """It passes over what its vocabulary lacks, without failing: `prompt_residue` blocks that picture.
+
+    Of the plan it may read its own fields, the shot, its scene's entry, its previous shot, and the entities and plates
+    that those name by id, however indirectly. A composition is kept for as long as these stay the same.
+    """
 
     vocabulary: Vocabulary
     still: Callable[[Plan, Pack, LabeledRefPayload, Shot, tuple[PersonInStill, ...]], Composition]

@@ -192,5 +192,5 @@ def _check(
     snapshot: EpisodeSnapshot, name: str, claim: str, findings: tuple[Finding, ...], *, blocking: bool
 ) -> CheckEntry:
     explanations = [snapshot.explain(each) for each in findings]
-    detail = " ".join(snapshot.explainer().line([each]) for each in explanations) or claim
+    detail = " ".join(each.line for each in explanations) or claim
     return CheckEntry(name, not findings, detail, blocking, findings, explanations)
