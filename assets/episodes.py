@@ -4,16 +4,22 @@ import dagster as dg
 
 from assets.metadata import Result, table, verbatim
 from assets.partitions import EPISODES
-from resources.run_context import explained, order_of
+from resources.run_context import explained, meter_of
+from roadflow.core.errors import InputError
 from roadflow.core.hashing import digest
-from roadflow.orchestration.partitions import sync_partitions
+from roadflow.orchestration.catch_up import REFERENCE_PICTURE, catch_up
+from roadflow.orchestration.internals.backfill_records import selected_in_vain
 from roadflow.orchestration.run_context import DIRECTIONS_TAG, RunContext
 from roadflow.planning.episode_direction import Directions, direct_episode, settle_bible
+from roadflow.rules.gates.names import Step
 
 GROUP = "episodes"
+_PICTURES = {dg.AssetKey(Step.IMAGE.value), REFERENCE_PICTURE}
+
+Context = dg.AssetExecutionContext | dg.OpExecutionContext
 
 
-def _directions(context: dg.AssetExecutionContext) -> Directions:
+def _directions(context: Context) -> Directions:
     return Directions.model_validate_json(context.run.tags.get(DIRECTIONS_TAG, "{}"))
 
 
@@ -21,9 +27,7 @@ def _version(value: object) -> dg.DataVersion:
     return dg.DataVersion(digest(value)[:16])
 
 
-@dg.asset(partitions_def=EPISODES, group_name=GROUP)
-def screenplay(context: dg.AssetExecutionContext, run_context: dg.ResourceParam[RunContext]) -> Result:
-    """The newest draft that `roadflow add` stored, as scenes. An imported plan may have none. Free."""
+def screenplay_read(context: Context, run_context: RunContext) -> Result:
     with explained():
         run_context.project.require_episode(context.partition_key)
         draft = run_context.project.ledger.episodes.draft(context.partition_key)
@@ -43,12 +47,9 @@ def screenplay(context: dg.AssetExecutionContext, run_context: dg.ResourceParam[
     )
 
 
-@dg.asset(partitions_def=EPISODES, group_name=GROUP, deps=[screenplay])
-def story_bible(context: dg.AssetExecutionContext, run_context: dg.ResourceParam[RunContext]) -> Result:
-    """The style, people, outfits, props, places and plates. Once made they are frozen, so the text model is paid only
-    for what a new scene adds."""
+def settled_bible(context: Context, run_context: RunContext) -> Result:
     with explained():
-        meter = run_context.meter(order_of(context, run_context))
+        meter = meter_of(context, run_context)
         plan = settle_bible(run_context.project, meter, context.partition_key, _directions(context))
     bible = plan.model_dump(mode="json", include={"style", "entities", "plates"})
     return dg.MaterializeResult(
@@ -61,16 +62,13 @@ def story_bible(context: dg.AssetExecutionContext, run_context: dg.ResourceParam
     )
 
 
-@dg.asset(partitions_def=EPISODES, group_name=GROUP, deps=[story_bible])
-def shot_list(context: dg.AssetExecutionContext, run_context: dg.ResourceParam[RunContext]) -> Result:
-    """The plan's shots, reviewed and repaired. Each becomes a partition of the still assets. Pays the text model for
-    the scenes that are new or changed."""
+def directed(context: Context, run_context: RunContext) -> Result:
     with explained():
-        meter = run_context.meter(order_of(context, run_context))
+        meter = meter_of(context, run_context)
         try:
             revision = direct_episode(run_context.project, meter, context.partition_key, _directions(context))
         finally:  # The scenes that were planned are kept even if another failed.
-            sync_partitions(run_context.project, context.instance)
+            catch_up(run_context.project, context.instance, [context.partition_key])
     shots = [
         {"shot": shot.label, "framing": shot.framing, "cast": [each.look for each in shot.cast], "text": shot.prompt}
         for shot in revision.plan.shots
@@ -84,6 +82,41 @@ def shot_list(context: dg.AssetExecutionContext, run_context: dg.ResourceParam[R
             "shots": table(("shot", "framing", "cast", "text"), shots),
         },
     )
+
+
+def _refuse_whole_graph(context: dg.AssetExecutionContext) -> None:
+    """Such a backfill would plan, draw nothing, and report success."""
+    with explained():
+        if selected_in_vain(context.instance, context.run) & _PICTURES:
+            raise InputError(
+                "nothing was planned or drawn: Dagster cannot tell which stills belong to an episode, "
+                "so a launch of the whole graph cannot reach them",
+                fix=f"open Jobs > render_episode > Launchpad, choose {context.partition_key}, and launch. "
+                "To plan without drawing, launch plan_episode",
+            )
+
+
+@dg.asset(partitions_def=EPISODES, group_name=GROUP)
+def screenplay(context: dg.AssetExecutionContext, run_context: dg.ResourceParam[RunContext]) -> Result:
+    """The newest draft that `roadflow add` stored, as scenes. An imported plan may have none. Free."""
+    _refuse_whole_graph(context)
+    return screenplay_read(context, run_context)
+
+
+@dg.asset(partitions_def=EPISODES, group_name=GROUP, deps=[screenplay])
+def story_bible(context: dg.AssetExecutionContext, run_context: dg.ResourceParam[RunContext]) -> Result:
+    """The style, people, outfits, props, places and plates. Once made they are frozen, so the text model is paid only
+    for what a new scene adds."""
+    _refuse_whole_graph(context)
+    return settled_bible(context, run_context)
+
+
+@dg.asset(partitions_def=EPISODES, group_name=GROUP, deps=[story_bible])
+def shot_list(context: dg.AssetExecutionContext, run_context: dg.ResourceParam[RunContext]) -> Result:
+    """The plan's shots, reviewed and repaired. Each becomes a partition of the still assets. Pays the text model for
+    the scenes that are new or changed."""
+    _refuse_whole_graph(context)
+    return directed(context, run_context)
 
 
 EPISODE_ASSETS = (screenplay, story_bible, shot_list)

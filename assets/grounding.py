@@ -4,8 +4,8 @@ import dagster as dg
 
 from assets.episodes import shot_list
 from assets.metadata import table
-from assets.partitions import LOCATIONS
-from resources.run_context import explained, order_of
+from assets.partitions import LOCATIONS, unmapped
+from resources.run_context import explained, meter_of
 from roadflow.orchestration.run_context import RunContext
 from roadflow.plan.ids import split_still_key
 from roadflow.reports.grounding.dossier import compile_dossier
@@ -19,14 +19,14 @@ class GroundingConfig(dg.Config):
     """Have the text model write a bible and look at each plate's picture. This is paid."""
 
 
-@dg.asset(partitions_def=LOCATIONS, group_name="grounding", deps=[shot_list])
+@dg.asset(partitions_def=LOCATIONS, group_name="grounding", deps=[unmapped(shot_list)])
 def location_grounding(
     context: dg.AssetExecutionContext, config: GroundingConfig, run_context: dg.ResourceParam[RunContext]
 ) -> dg.MaterializeResult[None]:
     """What the sources say of a location, and where its plates may disagree. Free unless `generate` is set."""
     with explained():
         dossier = compile_dossier(run_context.project, *split_still_key(context.partition_key))
-        meter = run_context.meter(order_of(context, run_context)) if config.generate else None
+        meter = meter_of(context, run_context) if config.generate else None
         report = write_report(run_context.project, dossier, meter)
         if report.errors:
             context.log.info(f"The report and its log are in {report.folder}")

@@ -1,16 +1,23 @@
 """The jobs that commands and people launch. They run the same assets as the UI's buttons do."""
 
+from collections.abc import Collection, Sequence
+
 import dagster as dg
 
-from assets.episodes import EPISODE_ASSETS
+from assets.episodes import EPISODE_ASSETS, directed, screenplay, screenplay_read, settled_bible, shot_list, story_bible
+from assets.metadata import table
+from assets.overviews import board
 from assets.partitions import EPISODES
-from assets.stills import STILL_ASSETS
+from assets.stills import STILL_ASSETS, reference_picture
 from resources.run_context import explained
 from roadflow.core.errors import InputError
-from roadflow.orchestration.backfills import awaited, unshown_stills
+from roadflow.orchestration.backfills import awaited
+from roadflow.orchestration.episode_page import SETBACK_COLUMNS, as_a_new_order_sees_it, setback_rows
 from roadflow.orchestration.internals.backfill_records import launch_backfill
-from roadflow.orchestration.run_context import RunContext, order_tag
+from roadflow.orchestration.internals.names import DATA_VERSION_TAG
+from roadflow.orchestration.run_context import RunContext
 from roadflow.orchestration.task_queue import in_launch_order
+from roadflow.stills.resolved import State
 from roadflow.stills.snapshot import EpisodeSnapshot
 
 plan_episode = dg.define_asset_job(
@@ -19,33 +26,57 @@ plan_episode = dg.define_asset_job(
 render_still = dg.define_asset_job(
     "render_still", selection=list(STILL_ASSETS), description="Makes one still, and first whatever it needs."
 )
+render_reference = dg.define_asset_job(
+    "render_reference", selection=[reference_picture], description="Makes one sheet or plate."
+)
+write_board = dg.define_asset_job("write_board", selection=[board], description="Writes an episode's board. Free.")
 
 
 @dg.op(out=dg.Out(dg.Nothing))
 def plan_if_needed(context: dg.OpExecutionContext, run_context: dg.ResourceParam[RunContext]) -> None:
-    """Runs `plan_episode`, as a run of its own. It pays only for scenes that are new or changed."""
-    from roadflow.orchestration.runs import execute  # It imports the definitions, which import this module.
-
+    """Does what `plan_episode` does. It pays only for scenes that are new or changed."""
     with explained():
         if not context.has_partition_key:
             raise InputError("no episode was chosen", fix="pick one in the launchpad's Partition box")
-        tags = order_tag(run_context.project.new_order())
-        execute(plan_episode.name, context.partition_key, run_context, context.instance, tags)
+    for asset, make in ((screenplay, screenplay_read), (story_bible, settled_bible), (shot_list, directed)):
+        result = make(context, run_context)
+        tags = {DATA_VERSION_TAG: result.data_version.value} if result.data_version else None
+        context.log_event(dg.AssetMaterialization(asset.key, None, result.metadata, context.partition_key, tags))
 
 
 @dg.op(ins={"planned": dg.In(dg.Nothing)}, out=dg.Out(dg.Nothing))
 def launch_stills(context: dg.OpExecutionContext, run_context: dg.ResourceParam[RunContext]) -> None:
-    """Launches a backfill of this episode's stills, less those that are up to date or already on their way."""
+    """Launches a backfill of the episode's stills that can be drawn, and says which it left out and why."""
     episode, instance = context.partition_key, context.instance
     with explained():
-        snapshot = EpisodeSnapshot.of(run_context.project, episode)
-        due = in_launch_order(unshown_stills(snapshot, instance), {episode: snapshot.revision.number})
+        snapshot = as_a_new_order_sees_it(EpisodeSnapshot.of(run_context.project, episode))
+        due = in_launch_order(
+            [each for each in snapshot.stills if each.can_be_made], {episode: snapshot.revision.number}
+        )
         busy = awaited(instance, due)
         keys = [key for key in due if key not in busy]
         backfill = launch_backfill(instance, context.run, render_still.name, keys, episode) if keys else None
+        left_out = _left_out(snapshot, busy)
     context.log.info(f"{len(keys)} of the {len(snapshot.stills)} stills of {episode} are launched.")
-    link = dg.MetadataValue.md(f"[{backfill}](/runs/b/{backfill})") if backfill else "none is needed"
-    context.add_output_metadata({"backfill": link, "stills": len(keys), "already_on_their_way": len(busy)})
+    context.add_output_metadata(
+        {
+            "backfill": dg.MetadataValue.url(f"/runs/b/{backfill}") if backfill else "none is needed",
+            "stills": len(keys),
+            "already_on_their_way": len(busy),
+            "left_out": table(SETBACK_COLUMNS, left_out),
+        }
+    )
+
+
+def _left_out(snapshot: EpisodeSnapshot, busy: Collection[str]) -> Sequence[dict[str, object]]:
+    idle = [each for each in snapshot.stills if not each.can_be_made]
+    groups = {
+        "it is already on its way": [each for each in snapshot.stills if each.name in busy],
+        "it is up to date": [each for each in idle if each.state is State.CURRENT],
+    }
+    return setback_rows(snapshot, idle) + [
+        {"stills": [each.spec.subject for each in stills], "cause": cause} for cause, stills in groups.items() if stills
+    ]
 
 
 @dg.job(partitions_def=EPISODES)
@@ -54,4 +85,4 @@ def render_episode() -> None:
     launch_stills(plan_if_needed())
 
 
-JOBS = (plan_episode, render_still, render_episode)
+JOBS = (plan_episode, render_still, render_reference, render_episode, write_board)

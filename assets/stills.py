@@ -1,112 +1,138 @@
-"""The six assets of a still. One still is one run, whether a command, a click or a backfill started it."""
+"""The six assets of a still, and the sheets and plates that it is built on.
 
-from collections.abc import Iterator, Sequence
-from typing import Any
+One still is one run, whether a command, a click or a backfill started it.
+"""
+
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any, cast
 
 import dagster as dg
 
 from assets.episodes import shot_list
-from assets.metadata import Result, preview, table, verbatim
-from assets.partitions import STILLS
-from checks.gates import continuity_on, continuity_result, gate_results, gates_on
-from resources.run_context import still_run
+from assets.partitions import REFERENCES, STILLS, unmapped
+from assets.step_metadata import metadata_of
+from checks.gates import Verdict, checks_on, continuity_verdict, gate_verdicts, up_to_date_verdict
+from resources.run_context import ExplainedFailure, begin, explained, meter_of
+from resources.step_io import STEP_IO, StepIOManager
+from roadflow.orchestration.catch_up import show_run
 from roadflow.orchestration.run_context import RunContext
 from roadflow.rules.gates.names import Step
-from roadflow.stills.steps import StepResult
+from roadflow.stills import steps
+from roadflow.stills.steps import ChainBackground, FinalPrompt, RefPayload, SceneDetail, ShownTake, Staging, StepValue
 
-GROUP = "stills"
-_CANDIDATES = ("subject", "attached", "reason")
+Context = dg.AssetExecutionContext
+Results = Iterator[Any]
 
 
-def _materialised(result: StepResult, checks: Sequence[dg.AssetCheckResult] = (), **metadata: Any) -> Result:
-    return dg.MaterializeResult(
-        data_version=dg.DataVersion(result.version), metadata=metadata, check_results=[*gate_results(result), *checks]
+def _step(
+    value_type: type[StepValue], *deps: dg.AssetsDefinition
+) -> Callable[[Callable[..., Any]], dg.AssetsDefinition]:
+    return dg.asset(
+        partitions_def=STILLS,
+        group_name="stills",
+        deps=list(map(unmapped, deps)),
+        dagster_type=_dagster_type(value_type),
+        io_manager_key=STEP_IO,
+        check_specs=checks_on(value_type.step),
     )
+
+
+def _dagster_type(value_type: type[StepValue]) -> dg.DagsterType:
+    """The decorator takes a class, as it does in an annotation, although its own annotation does not say so."""
+    return cast("dg.DagsterType", value_type)
+
+
+def _handed_on(context: Context, value: StepValue, warnings: Iterable[Verdict] = ()) -> Results:
+    """A step that stops its still reports its checks and fails, and so is not materialised."""
+    progress = value.progress
+    verdicts = [*gate_verdicts(progress.snapshot, progress.resolved, value.gates), *warnings]
+    results = [each.result() for each in verdicts]
+    if value.error is None:
+        with explained():
+            context.add_asset_metadata(metadata_of(value))  # On the result, the history would hold it twice.
+        yield dg.MaterializeResult(value=value, data_version=dg.DataVersion(value.version), check_results=results)
+    else:
+        yield from results
+    if value.error or value.step is Step.IMAGE:
+        _end(context, value)
+
+
+def _end(context: Context, value: StepValue) -> None:
+    with explained():
+        if value.error:
+            step_io: StepIOManager = context.resources.step_io
+            step_io.keep(value)
+        show_run(context.instance, context.run.run_id, value.progress, stopped=value.error is not None)
+    if value.error:
+        raise ExplainedFailure(value.error, value.progress)
 
 
 @dg.asset(
-    partitions_def=STILLS,
-    group_name=GROUP,
-    deps=[shot_list],
-    check_specs=[*gates_on(Step.STAGING), continuity_on(Step.STAGING)],
+    partitions_def=REFERENCES,
+    group_name="references",
+    deps=[unmapped(shot_list)],
+    dagster_type=_dagster_type(ShownTake),
+    io_manager_key=STEP_IO,
 )
-def staging(context: dg.AssetExecutionContext, run_context: dg.ResourceParam[RunContext]) -> Result:
+def reference_picture(context: Context, run_context: dg.ResourceParam[RunContext]) -> Results:
+    """A sheet of a look or a prop, or a plate. Pays for it, and for those that it is made from, if they are missing.
+    A still makes the ones that it needs by itself, and they show here too."""
+    with explained():
+        value = steps.draw(begin(run_context, context.run), meter_of(context, run_context))
+        if value.error is None:
+            context.add_asset_metadata(metadata_of(value))
+    if value.error is None:
+        yield dg.MaterializeResult(value=value, data_version=dg.DataVersion(value.version))
+    _end(context, value)
+
+
+@_step(Staging, shot_list)
+def staging(context: Context, run_context: dg.ResourceParam[RunContext]) -> Results:
     """Who and what is in the frame, where they stand and which way they face. Free."""
-    with still_run(context, run_context) as run:
-        result, warnings = run.staging(), run_context.warnings(run)
-    return _materialised(
-        result,
-        [continuity_result([warning.finding for warning in warnings])],
-        framing=result.decision["framing"],
-        cast=table(("id", "outfit", "state", "presence", "position", "facing", "gaze_target"), result.decision["cast"]),
-        props=table(("id", "reference_required", "orientation", "position"), result.decision["props"]),
-        lineage=", ".join(result.decision["lineage"]),
-    )
+    with explained():
+        progress = begin(run_context, context.run)
+        warnings = run_context.warnings(progress.snapshot).get(progress.resolved.spec.subject, ())
+    yield from _handed_on(context, steps.stage(progress), [continuity_verdict(progress.snapshot, warnings)])
 
 
-@dg.asset(partitions_def=STILLS, group_name=GROUP, deps=[staging], check_specs=gates_on(Step.SCENE_DETAIL))
-def scene_detail(context: dg.AssetExecutionContext, run_context: dg.ResourceParam[RunContext]) -> Result:
+@_step(SceneDetail)
+def scene_detail(context: Context, staging: Staging) -> Results:
     """The shot's text and its variations, with the entities that each names. Free."""
-    with still_run(context, run_context) as run:
-        result = run.scene_detail()
-    return _materialised(result, prompts=table(("text", "names"), result.decision["prompts"]))
+    yield from _handed_on(context, steps.detail_scene(staging))
 
 
-@dg.asset(partitions_def=STILLS, group_name=GROUP, deps=[scene_detail], check_specs=gates_on(Step.CHAIN_BACKGROUND))
-def chain_background(context: dg.AssetExecutionContext, run_context: dg.ResourceParam[RunContext]) -> Result:
+@_step(ChainBackground, reference_picture)
+def chain_background(context: Context, scene_detail: SceneDetail, run_context: dg.ResourceParam[RunContext]) -> Results:
     """Which background the still gets, and why. Pays for its plate and that plate's ancestors, if they are missing."""
-    with still_run(context, run_context) as run:
-        result = run.chain_background()
-    return _materialised(
-        result,
-        background=result.decision["subject"] or "none",
-        chain=" from ".join(result.decision["chain"]) or "none",
-        candidates=table(_CANDIDATES, result.decision["candidates"]),
-    )
+    with explained():
+        value = steps.choose_background(scene_detail, meter_of(context, run_context))
+    yield from _handed_on(context, value)
 
 
-@dg.asset(partitions_def=STILLS, group_name=GROUP, deps=[chain_background], check_specs=gates_on(Step.REF_PAYLOAD))
-def ref_payload(context: dg.AssetExecutionContext, run_context: dg.ResourceParam[RunContext]) -> Result:
+@_step(RefPayload, reference_picture)
+def ref_payload(
+    context: Context, chain_background: ChainBackground, run_context: dg.ResourceParam[RunContext]
+) -> Results:
     """The numbered reference pictures, each with its role. Pays for the sheets and earlier stills that are missing."""
-    with still_run(context, run_context) as run:
-        result = run.ref_payload()
-    return _materialised(
-        result,
-        references=table(("number", "role", "subject", "label", "required", "sha256"), result.decision["references"]),
-        candidates=table(_CANDIDATES, result.decision["candidates"]),
-    )
+    with explained():
+        value = steps.gather_references(chain_background, meter_of(context, run_context))
+    yield from _handed_on(context, value)
 
 
-@dg.asset(partitions_def=STILLS, group_name=GROUP, deps=[ref_payload], check_specs=gates_on(Step.FINAL_PROMPT))
-def final_prompt(context: dg.AssetExecutionContext, run_context: dg.ResourceParam[RunContext]) -> Result:
+@_step(FinalPrompt)
+def final_prompt(context: Context, ref_payload: RefPayload) -> Results:
     """The exact words that the image model will read. To change them, edit the plan. Free."""
-    with still_run(context, run_context) as run:
-        result = run.final_prompt()
-    return _materialised(result, prompt=verbatim(result.decision["prompt"]), pack=result.decision["pack"])
+    yield from _handed_on(context, steps.compose_prompt(ref_payload))
 
 
-@dg.asset(partitions_def=STILLS, group_name=GROUP, deps=[final_prompt], check_specs=gates_on(Step.IMAGE))
-def image(
-    context: dg.AssetExecutionContext, run_context: dg.ResourceParam[RunContext]
-) -> Iterator[Result | dg.AssetCheckResult]:
-    """The picture, with its receipt. Pays for one call unless the request was answered before. It demands every
-    gate, also when it is selected alone."""
-    with still_run(context, run_context) as run:
-        result = run.image()
-        if run.error is not None:
-            yield from gate_results(result)
-            raise run.error
-        thumbnail = run.folder.thumbnail(result.resolved.picture) if result.resolved.picture else None
-    yield _materialised(
-        result,
-        preview=preview(thumbnail) if thumbnail else "none",
-        file=dg.MetadataValue.path(result.decision["image"]),
-        take=result.decision["take"],
-        state=result.decision["state"],
-        drawn_by=result.decision["model"] or "your own picture",
-        receipt=table(("number", "role", "subject", "sha256"), result.decision["actual_attached_refs"] or ()),
-        made_in_this_run=", ".join(run.maker.made) or "nothing",
-    )
+@_step(ShownTake)
+def image(context: Context, final_prompt: FinalPrompt, run_context: dg.ResourceParam[RunContext]) -> Results:
+    """The picture, with its receipt: open **Partitions**, a still, and its **preview**. Pays for one call unless the
+    request was answered before. It demands every gate, also when it is selected alone."""
+    with explained():
+        value = steps.draw(final_prompt.progress, meter_of(context, run_context))
+        warnings = [] if value.error else [up_to_date_verdict(value.progress.snapshot, value.progress.resolved)]
+    yield from _handed_on(context, value, warnings)
 
 
 STILL_ASSETS = (staging, scene_detail, chain_background, ref_payload, final_prompt, image)

@@ -1,17 +1,26 @@
-"""The canary as an asset with two checks, and the sensor that runs it daily. Nothing depends on it."""
+"""The canary as an asset with two checks, and the sensor that runs it. Nothing depends on it."""
 
+import time
 from collections.abc import Sequence
 from dataclasses import asdict
 
 import dagster as dg
+from pydantic import BaseModel
 
 from assets.metadata import Result, plain, table
-from resources.run_context import explained
+from resources.run_context import explained, ticking
+from roadflow.core.errors import InputError
+from roadflow.core.hashing import digest
 from roadflow.orchestration.run_context import RunContext
+from roadflow.project import Project
 from roadflow.reports.canary.drift import Drift
+from roadflow.reports.canary.pins import read_pins
 from roadflow.reports.canary.report import run_canary
 from roadflow.reports.canary.webhook import WebhookError, notify
+from roadflow.stills.snapshot import EpisodeSnapshot
+from roadflow.store.marks import plans_mark
 
+INTERVAL_S = 10
 DAY_S = 24 * 60 * 60
 _CLAIMS = {
     "scenarios_hold": "The installed rules and the prompt pack give what the seventeen built-in scenarios demand.",
@@ -45,10 +54,38 @@ def canary(context: dg.AssetExecutionContext, run_context: dg.ResourceParam[RunC
 canary_job = dg.define_asset_job("run_canary", selection=[canary], description="Runs the canary now. Free.")
 
 
-@dg.sensor(job=canary_job, minimum_interval_seconds=DAY_S, default_status=dg.DefaultSensorStatus.RUNNING)
-def canary_sensor() -> dg.RunRequest:
-    """Runs the canary once a day, and at start-up if a day has passed. It never makes a paid call."""
-    return dg.RunRequest(tags={"dagster/priority": "1"})
+class _Seen(BaseModel):
+    """The cursor."""
+
+    ran_at: float = 0
+    plans: str = ""
+    pinned: str = ""
+
+
+@dg.sensor(job=canary_job, minimum_interval_seconds=INTERVAL_S, default_status=dg.DefaultSensorStatus.RUNNING)
+def canary_sensor(context: dg.SensorEvaluationContext, run_context: dg.ResourceParam[RunContext]) -> dg.SensorResult:
+    """Runs the canary when a pinned still's plan changes, and once a day. It never makes a paid call."""
+    seen = _Seen.model_validate_json(context.cursor or "{}")
+    with ticking(run_context) as project:
+        plans = plans_mark(project.ledger.database)
+        pinned = seen.pinned if plans == seen.plans else _pinned_mark(project)
+    if pinned == seen.pinned and time.time() < seen.ran_at + DAY_S:
+        cursor = _Seen(ran_at=seen.ran_at, plans=plans, pinned=pinned)
+        return dg.SensorResult(skip_reason="No pinned still has changed.", cursor=cursor.model_dump_json())
+    cursor = _Seen(ran_at=time.time(), plans=plans, pinned=pinned)
+    return dg.SensorResult([dg.RunRequest(tags={"dagster/priority": "1"})], cursor=cursor.model_dump_json())
+
+
+def _pinned_mark(project: Project) -> str:
+    """Changes with all that the plan decides of a pinned still, which is more than its own shot."""
+    try:
+        pins = read_pins(project)
+    except InputError as error:  # The run reports it.
+        return error.cause
+    revisions = filter(None, map(project.ledger.episodes.plan, {pin.episode for pin in pins}))
+    resolvers = [EpisodeSnapshot.of(project, revision).resolver for revision in revisions]
+    specs = [each.resolve(pin.owner).spec for pin in pins for each in resolvers if pin.owner in each.shot_by_owner]
+    return digest([[each.prompts, each.captions, each.shot and each.shot.model_dump_json()] for each in specs])[:16]
 
 
 def _result(name: str, findings: Sequence[Drift]) -> dg.AssetCheckResult:

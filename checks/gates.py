@@ -1,67 +1,110 @@
-"""The gates as blocking, partitioned asset checks, and continuity as one that only warns.
+"""A still's partitioned asset checks: the gates, which block, and `continuity` and `up_to_date`, which only warn.
 
 Each is evaluated inside its asset's step. So no selection can leave a gate out, and a check costs no step of its own.
+The same verdicts are reported without a run whenever the project changes.
 """
 
 import warnings
-from collections.abc import Sequence
-from dataclasses import asdict
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 
 import dagster as dg
 
 from assets.metadata import plain, table
 from assets.partitions import STILLS
 from roadflow.core.findings import Finding
-from roadflow.rules.gates.names import CLAIMS, GATES_ON, Step, gate_error
+from roadflow.plan.continuity import ContinuityWarning
+from roadflow.rules.gates.names import CLAIMS, GATES_ON, Gate, Step, Verdicts, gate_error
 from roadflow.rules.gates.rules import attached_list
 from roadflow.stills.out.documents import CONTINUITY, CONTINUITY_CLAIM
-from roadflow.stills.steps import StepResult
+from roadflow.stills.out.setbacks import setbacks, worded
+from roadflow.stills.resolved import ResolvedPicture
+from roadflow.stills.snapshot import EpisodeSnapshot
+
+UP_TO_DATE = "up_to_date"
 
 
-def gates_on(step: Step) -> list[dg.AssetCheckSpec]:
-    return [_spec(gate.value, step, CLAIMS[gate], blocking=True) for gate in GATES_ON[step]]
+@dataclass(frozen=True)
+class Check:
+    step: Step
+    name: str
+    claim: str
+    blocking: bool = True
+
+    @property
+    def key(self) -> dg.AssetCheckKey:
+        return dg.AssetCheckKey(dg.AssetKey(self.step.value), self.name)
 
 
-def continuity_on(step: Step) -> dg.AssetCheckSpec:
-    return _spec(CONTINUITY, step, CONTINUITY_CLAIM, blocking=False)
+CHECKS = {
+    check.name: check
+    for check in (
+        *(Check(step, gate.value, CLAIMS[gate]) for step, gates in GATES_ON.items() for gate in gates),
+        Check(Step.STAGING, CONTINUITY, CONTINUITY_CLAIM, blocking=False),
+        Check(Step.IMAGE, UP_TO_DATE, "The picture answers the plan and the settings as they are now.", blocking=False),
+    )
+}
 
 
-def gate_results(result: StepResult) -> list[dg.AssetCheckResult]:
-    attached = attached_list(result.resolved.payload)
-    return [
-        _result(
-            gate.value,
-            CLAIMS[gate],
-            findings,
-            dg.AssetCheckSeverity.ERROR,
-            attached=attached,
-            **({"code": gate_error(result.resolved.name, {gate: findings}).code} if findings else {}),
+@dataclass(frozen=True)
+class Verdict:
+    check: Check
+    findings: Sequence[Finding]
+    """None is a pass."""
+    facts: Mapping[str, str] = field(default_factory=dict)
+
+    @property
+    def description(self) -> str | None:
+        return plain(self.findings) if self.findings else None
+
+    def result(self) -> dg.AssetCheckResult:
+        metadata: dict[str, str | dg.TableMetadataValue] = {"expected": self.check.claim}
+        metadata["found"] = "; ".join(finding.problem for finding in self.findings) or "as expected"
+        if self.findings:
+            columns = ("problem", "required", "found", "fix")
+            rows = ({name: getattr(each, name) for name in columns} for each in self.findings)
+            metadata["findings"] = table(columns, rows)
+        return dg.AssetCheckResult(
+            check_name=self.check.name,
+            passed=not self.findings,
+            severity=dg.AssetCheckSeverity.ERROR if self.check.blocking else dg.AssetCheckSeverity.WARN,
+            description=self.description,
+            metadata={**metadata, **self.facts},
         )
-        for gate, findings in result.gates.items()
-    ]
 
 
-def continuity_result(findings: Sequence[Finding]) -> dg.AssetCheckResult:
-    return _result(CONTINUITY, CONTINUITY_CLAIM, findings, dg.AssetCheckSeverity.WARN)
-
-
-def _spec(name: str, step: Step, claim: str, *, blocking: bool) -> dg.AssetCheckSpec:
+def checks_on(step: Step) -> list[dg.AssetCheckSpec]:
     # Partitioned checks are a preview feature, which is why Dagster is pinned and they are tested.
     with warnings.catch_warnings(action="ignore", category=dg.PreviewWarning):
-        return dg.AssetCheckSpec(name, asset=step.value, description=claim, blocking=blocking, partitions_def=STILLS)
+        return [
+            dg.AssetCheckSpec(
+                each.name, asset=step.value, description=each.claim, blocking=each.blocking, partitions_def=STILLS
+            )
+            for each in CHECKS.values()
+            if each.step is step
+        ]
 
 
-def _result(
-    name: str, claim: str, findings: Sequence[Finding], severity: dg.AssetCheckSeverity, **facts: str
-) -> dg.AssetCheckResult:
-    metadata: dict[str, str | dg.TableMetadataValue] = {"expected": claim}
-    metadata["found"] = "; ".join(finding.problem for finding in findings) or "as expected"
-    if findings:
-        metadata["findings"] = table(("problem", "required", "found", "fix"), map(asdict, findings))
-    return dg.AssetCheckResult(
-        check_name=name,
-        passed=not findings,
-        severity=severity,
-        description=plain(findings),
-        metadata=metadata | facts,
-    )
+def gate_verdicts(snapshot: EpisodeSnapshot, resolved: ResolvedPicture, gates: Verdicts) -> Iterator[Verdict]:
+    for gate, findings in gates.items():
+        facts = {"attached": attached_list(resolved.payload)} if findings or gate is Gate.REF_CONTRACT else {}
+        facts |= {"code": gate_error(resolved.name, {gate: findings}).code} if findings else {}
+        yield Verdict(CHECKS[gate], worded(snapshot, findings), facts)
+
+
+def continuity_verdict(snapshot: EpisodeSnapshot, found: Sequence[ContinuityWarning]) -> Verdict:
+    return Verdict(CHECKS[CONTINUITY], worded(snapshot, (each.finding for each in found)))
+
+
+def up_to_date_verdict(snapshot: EpisodeSnapshot, resolved: ResolvedPicture) -> Verdict:
+    return Verdict(CHECKS[UP_TO_DATE], setbacks(snapshot, resolved))
+
+
+def verdicts_of(snapshot: EpisodeSnapshot, resolved: ResolvedPicture) -> Iterator[Verdict]:
+    """All that can be said of a still without a run. The checks on `image` need a picture to speak of."""
+    take = resolved.shown
+    gates = [gate for gate in Gate if gate is not Gate.SENT_AS_PLANNED or take is not None]
+    yield from gate_verdicts(snapshot, resolved, {gate: resolved.failed_gates.get(gate, ()) for gate in gates})
+    yield continuity_verdict(snapshot, snapshot.warnings.get(resolved.spec.subject, ()))
+    if take is not None:
+        yield up_to_date_verdict(snapshot, resolved)

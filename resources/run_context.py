@@ -1,8 +1,9 @@
 """The film project, as assets and sensors get it."""
 
+import json
 import os
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
 
 import dagster as dg
@@ -10,13 +11,18 @@ import dagster as dg
 from roadflow.core.errors import RoadflowError
 from roadflow.orchestration.cluster.setups import SETUP_TAG
 from roadflow.orchestration.cluster.worker_folder import WORKER_FOLDER_VARIABLE, worker_folder_at
-from roadflow.orchestration.run_context import REVISION_TAG, RunContext, tagged_order
+from roadflow.orchestration.internals.names import ASSET_PARTITION_RANGE_START_TAG
+from roadflow.orchestration.partitions import PARTITION_TAG
+from roadflow.orchestration.run_context import ORDER_TAG, REVISION_TAG, RunContext
 from roadflow.project import Project
 from roadflow.providers.costs import Order
-from roadflow.stills.steps import StillRun
+from roadflow.stills.steps import Progress
+from roadflow.store.meter import Meter
 
 PROJECT_VARIABLE = "ROADFLOW_PROJECT"
 BACKFILL_TAG = "dagster/backfill"
+# The first release's sensor queued runs with a cap of zero in this tag. They may still be waiting after an upgrade.
+_RELEASED_ORDER_TAG = "roadflow/order"
 
 
 class RunContextResource(dg.ConfigurableResource[RunContext]):
@@ -33,39 +39,45 @@ class RunContextResource(dg.ConfigurableResource[RunContext]):
             return RunContext(Project.open(Path(os.environ.get(PROJECT_VARIABLE, "."))))
 
 
-def order_of(context: dg.AssetExecutionContext, run_context: RunContext) -> Order:
-    """All the runs of a backfill are one order, so that a halt stops them all and a failed call is not sent again."""
-    tags = context.run.tags
-    if context.run.parent_run_id is None and (order := tagged_order(tags)):
-        return order
-    if context.run.parent_run_id is None and BACKFILL_TAG in tags:
-        backfill = context.instance.get_backfill(tags[BACKFILL_TAG])
-        if backfill is not None:
-            return Order(backfill.backfill_id, backfill.backfill_timestamp)
-    record = context.instance.get_run_record_by_id(context.run.run_id)
-    return Order(
-        context.run.run_id, record.create_timestamp.timestamp() if record else run_context.project.ledger.now()
-    )
+class ExplainedFailure(dg.Failure):
+    """A step's failure that gives the cause and the fix. A command that ran the step gets the error itself back."""
 
-
-@contextmanager
-def still_run(context: dg.AssetExecutionContext, run_context: RunContext) -> Iterator[StillRun]:
-    """The one `StillRun` that all the steps of this run share."""
-    with explained():
-        if run_context.current is None or run_context.current.run_id != context.run.run_id:
-            pinned = context.run.tags.get(REVISION_TAG) if context.run.parent_run_id is None else None
-            run_context.begin(
-                context.run.run_id, context.partition_key, order_of(context, run_context), int(pinned or 0) or None
-            )
-        assert run_context.current is not None
-        yield run_context.current
+    def __init__(self, error: RoadflowError, progress: Progress | None = None) -> None:
+        metadata = {"code": error.code, "cause": error.cause, "fix": error.fix}
+        super().__init__(str(error), metadata=metadata, allow_retries=False)
+        self.error = error
+        self.progress = progress
 
 
 @contextmanager
 def explained() -> Iterator[None]:
-    """Shows an error's cause and fix at the top of the step's failure."""
     try:
         yield
     except RoadflowError as error:
-        metadata = {"code": error.code, "cause": error.cause, "fix": error.fix}
-        raise dg.Failure(str(error), metadata=metadata, allow_retries=False) from error
+        raise ExplainedFailure(error) from None
+
+
+@contextmanager
+def ticking(run_context: RunContext) -> Iterator[Project]:
+    """The code server lives for days, so each tick of a sensor closes the connections that it opened."""
+    with explained(), closing(run_context.project.ledger.database):
+        yield run_context.project
+
+
+def order_of(run_context: RunContext, run: dg.DagsterRun) -> Order:
+    """All the runs of a backfill are one order, so that a halt stops them all and a failed call is not sent again."""
+    tags = run.tags if run.parent_run_id is None else {}
+    if _RELEASED_ORDER_TAG in tags:
+        return Order(run.run_id, max_cost_usd=json.loads(tags[_RELEASED_ORDER_TAG])["max_cost_usd"])
+    return run_context.project.order_named(tags.get(ORDER_TAG) or tags.get(BACKFILL_TAG) or run.run_id)
+
+
+def meter_of(context: dg.AssetExecutionContext | dg.OpExecutionContext, run_context: RunContext) -> Meter:
+    return run_context.meter(order_of(run_context, context.run))
+
+
+def begin(run_context: RunContext, run: dg.DagsterRun) -> Progress:
+    """The run's still, sheet or plate as it stands, in the revision that a command pinned, or else the newest."""
+    pinned = run.tags.get(REVISION_TAG) if run.parent_run_id is None else None
+    name = run.tags.get(PARTITION_TAG) or run.tags[ASSET_PARTITION_RANGE_START_TAG]
+    return run_context.begin(name, order_of(run_context, run), int(pinned or 0) or None)

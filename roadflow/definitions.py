@@ -3,20 +3,21 @@
 import dagster as dg
 
 import roadflow.orchestration.own_packages  # noqa: F401
-from assets.edges import with_crossing_edges
 from assets.episodes import EPISODE_ASSETS
 from assets.grounding import location_grounding
 from assets.jobs import JOBS
+from assets.overviews import board, episode_status
 from assets.sensors import SENSORS
-from assets.stills import STILL_ASSETS
+from assets.stills import STILL_ASSETS, reference_picture
 from checks.canary import canary, canary_job, canary_sensor
 from resources.launched import LaunchedRunContext
+from resources.step_io import STEP_IO, step_io
 
 defs = dg.Definitions(
-    assets=with_crossing_edges([*EPISODE_ASSETS, *STILL_ASSETS, location_grounding, canary]),
+    assets=[*EPISODE_ASSETS, reference_picture, *STILL_ASSETS, location_grounding, episode_status, board, canary],
     jobs=[*JOBS, canary_job],
     sensors=[*SENSORS, canary_sensor],
-    resources={"run_context": LaunchedRunContext()},
-    # A still's steps share one plan revision in memory, and a process for each would cost forty times the CPU.
+    resources={"run_context": LaunchedRunContext(), STEP_IO: step_io},
+    # A still's steps hand their values on in memory, and a process for each would cost forty times the CPU.
     executor=dg.in_process_executor,
 )

@@ -93,6 +93,7 @@ class Settings(BaseSettings):
     """Overrides of the model catalogue, by `provider:id`."""
     language: Literal["auto", "en", "ko"] = "auto"
     max_cost_usd: Dollars | None = None
+    prune_history: bool = False
     database_url: str | None = Field(default=None, repr=False)
     storage_url: str | None = Field(default=None, repr=False)
     broker_url: str | None = Field(default=None, repr=False)

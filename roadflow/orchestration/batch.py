@@ -10,7 +10,8 @@ from functools import partial
 from roadflow.core.errors import RoadflowError, StorageError
 from roadflow.orchestration.pool import Died, Pool
 from roadflow.orchestration.task_queue import Task, TaskQueue
-from roadflow.orchestration.worker_messages import Job, Prepare, Result, WorkerConfig
+from roadflow.orchestration.worker_messages import CatchUp, Job, Prepare, Result, WorkerConfig
+from roadflow.plan.ids import split_still_key
 from roadflow.project import Project
 from roadflow.providers.costs import Order
 from roadflow.store.heartbeat import process_name
@@ -45,13 +46,7 @@ def run_batch(
     config = WorkerConfig(project.root, project.settings, project.keys, project.residue, order)
     preload = ("roadflow.orchestration.warm", *project.image_model.sdk_modules)
     with closing(Pool(_pool_size(project), config, preload)) as pool:
-        feeder = _Feeder(
-            pool,
-            TaskQueue(tasks),
-            batch,
-            partial(_abandon, project, order),
-            prepare=any(task.is_still for task in tasks),
-        )
+        feeder = _Feeder(pool, tasks, batch, partial(_abandon, project, order))
         try:
             feeder.run(stop, on_finish, on_stopping)
         except BaseException:
@@ -71,23 +66,17 @@ def _abandon(project: Project, order: Order, worker: Died) -> None:
 
 class _Feeder:
     def __init__(
-        self,
-        pool: Pool[Job, Result],
-        queue: TaskQueue,
-        batch: Batch,
-        on_death: Callable[[Died], None],
-        *,
-        prepare: bool,
+        self, pool: Pool[Job, Result], tasks: Sequence[Task], batch: Batch, on_death: Callable[[Died], None]
     ) -> None:
         self._pool = pool
-        self._queue = queue
+        self._queue = TaskQueue(tasks)
         self._batch = batch
-        self._prepared = not prepare
+        self._prepared = False
+        self._catch_up: CatchUp | None = CatchUp(frozenset(split_still_key(task.name)[0] for task in tasks))
         self._finished = 0
         self._on_death = on_death
         self._repeated: set[str] = set()
-        if prepare:
-            pool.submit(Prepare())
+        pool.submit(Prepare())
 
     def run(
         self,
@@ -112,7 +101,9 @@ class _Feeder:
         """Start what can start, and say whether anything is under way."""
         while not self._is_ending and self._pool.has_room and (task := self._queue.next(stills=self._prepared)):
             self._pool.submit(task)
-            self._batch.runs += task.is_still
+        if not self._pool.busy and self._catch_up:
+            self._pool.submit(self._catch_up)
+            self._catch_up = None
         return self._pool.busy > 0
 
     @property
@@ -137,10 +128,11 @@ class _Feeder:
         if result.fatal is not None and not isinstance(result.fatal, StoppedError):
             self._batch.error = self._batch.error or result.fatal
             self._pool.stop_sending()
-        if isinstance(job, Prepare):
+        if not isinstance(job, Task):
             self._prepared = True
             return result
         self._finished += 1
+        self._batch.runs += result.ran
         self._batch.made += result.made
         if result.failure:
             self._batch.failures[job.name] = result.failure

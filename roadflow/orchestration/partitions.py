@@ -1,27 +1,31 @@
 """Keeps Dagster's partition keys equal to the project's plans."""
 
+from collections.abc import Sequence
 from enum import StrEnum
 
 import dagster as dg
 
-from roadflow.orchestration.internals.partition_tables import set_partition_keys, wipe_check_results
-from roadflow.plan.ids import still_key
+from roadflow.orchestration.internals.partition_tables import set_partition_keys, wipe_partitions
+from roadflow.plan.ids import split_still_key, still_key
 from roadflow.plan.vocabulary import EntityKind
 from roadflow.project import Project
 from roadflow.rules.gates.names import Step
 
 PARTITION_TAG = "dagster/partition"
+PARTITIONS_LEASE = "partitions"
+_UNDER_WAY = [dg.DagsterRunStatus.NOT_STARTED, dg.DagsterRunStatus.STARTING, dg.DagsterRunStatus.STARTED]
 
 
 class PartitionSet(StrEnum):
     EPISODES = "episodes"
     STILLS = "stills"
     LOCATIONS = "locations"
+    REFERENCES = "references"
 
 
 def sync_partitions(project: Project, instance: dg.DagsterInstance) -> None:
     """Stills list in story order, and those that a plan has dropped leave. No picture is touched."""
-    with project.ledger.leases.hold("partitions"):
+    with project.ledger.leases.hold(PARTITIONS_LEASE):
         episodes = project.ledger.episodes.ids()
         plans = {each: revision.plan for each in episodes if (revision := project.ledger.episodes.plan(each))}
         uids = {still_key(each, shot.label): shot.uid for each, plan in plans.items() for shot in plan.shots}
@@ -39,14 +43,29 @@ def sync_partitions(project: Project, instance: dg.DagsterInstance) -> None:
         elif passed:
             _wipe_history(instance, passed)
             project.ledger.shown.forget(passed)
-        for name, keys in zip(PartitionSet, (episodes, list(uids), locations), strict=True):
-            set_partition_keys(instance, name.value, keys)
+        _set_keys(instance, PartitionSet.EPISODES, episodes)
+        _set_keys(instance, PartitionSet.STILLS, list(uids))
+        _set_keys(instance, PartitionSet.LOCATIONS, locations)
+
+
+def set_reference_keys(instance: dg.DagsterInstance, episode: str, keys: Sequence[str]) -> None:
+    """Which sheets and plates there are follows from resolving an episode's stills, so each is set by itself."""
+    present = instance.get_dynamic_partitions(PartitionSet.REFERENCES.value)
+    others = [key for key in present if split_still_key(key)[0] != episode]
+    _set_keys(instance, PartitionSet.REFERENCES, sorted([*others, *keys]))
+
+
+def _set_keys(instance: dg.DagsterInstance, partitions: PartitionSet, keys: Sequence[str]) -> None:
+    """Dagster fails a run whose key goes, so such a key stays until the run has ended."""
+    wanted = set(keys)
+    leaving = [key for key in instance.get_dynamic_partitions(partitions.value) if key not in wanted]
+    runs = instance.get_runs(dg.RunsFilter(statuses=_UNDER_WAY, tags={PARTITION_TAG: leaving})) if leaving else []
+    set_partition_keys(instance, partitions.value, [*keys, *sorted({run.tags[PARTITION_TAG] for run in runs})])
 
 
 def _wipe_history(instance: dg.DagsterInstance, keys: list[str]) -> None:
     """A key that has passed to another shot must not show the first one's picture and checks."""
-    for key in keys:
-        for run in instance.get_runs(dg.RunsFilter(tags={PARTITION_TAG: key})):
-            if run.is_finished:
-                instance.delete_run(run.run_id)
-    wipe_check_results(instance, [dg.AssetKey(step.value) for step in Step], keys)
+    for run in instance.get_runs(dg.RunsFilter(tags={PARTITION_TAG: keys})):
+        if run.is_finished:
+            instance.delete_run(run.run_id)
+    wipe_partitions(instance, [dg.AssetKey(step.value) for step in Step], keys)

@@ -1,32 +1,26 @@
 """What a Dagster run works with: the project, and what the run's tags ask of it."""
 
-import json
-from collections.abc import Mapping
-from dataclasses import asdict
-
-from roadflow.plan.continuity import ContinuityWarning, continuity_warnings
+from roadflow.core.errors import InputError
+from roadflow.plan.continuity import ContinuityWarning
 from roadflow.plan.ids import split_still_key
 from roadflow.plan.revision import PlanRevision
+from roadflow.plan.targets import is_subject
 from roadflow.project import Project
 from roadflow.providers.costs import Order
-from roadflow.stills.steps import StillRun
+from roadflow.stills.maker import Maker
+from roadflow.stills.snapshot import EpisodeSnapshot
+from roadflow.stills.steps import Progress
 from roadflow.store.meter import Meter, StopSignal
 
-# Only commands set these. A run from the UI has none, and needs none.
-ORDER_TAG = "roadflow/order"
+# Only commands set these. A run from the UI has none, and needs none. The UI hides those under `.dagster/`.
+ORDER_TAG = ".dagster/roadflow_order"
+DIRECTIONS_TAG = ".dagster/roadflow_directions"
 REVISION_TAG = "roadflow/plan_revision"
-DIRECTIONS_TAG = "roadflow/directions"
+PROCESS_TAG = ".dagster/roadflow_process"
 
 
 def order_tag(order: Order) -> dict[str, str]:
-    return {ORDER_TAG: json.dumps(asdict(order) | {"retakes": sorted(order.retakes)})}
-
-
-def tagged_order(tags: Mapping[str, str]) -> Order | None:
-    if ORDER_TAG not in tags:
-        return None
-    fields = json.loads(tags[ORDER_TAG])
-    return Order(fields["id"], fields["started_at"], fields["max_cost_usd"], frozenset(fields["retakes"]))
+    return {ORDER_TAG: order.id}
 
 
 class RunContext:
@@ -34,24 +28,22 @@ class RunContext:
 
     def __init__(self, project: Project, stop: StopSignal | None = None) -> None:
         self.project = project
-        self.current: StillRun | None = None
         self._stop = stop
         self._warnings: tuple[PlanRevision, dict[str, tuple[ContinuityWarning, ...]]] | None = None
 
     def meter(self, order: Order) -> Meter:
         return self.project.meter(order, self._stop)
 
-    def revision(self, episode: str, number: int | None = None) -> PlanRevision:
-        return self.project.ledger.episodes.plan(episode, number) or self.project.revision(episode)
+    def begin(self, name: str, order: Order, revision_number: int | None) -> Progress:
+        """A still, sheet or plate as it stands before this order has bought anything for it."""
+        episode, label = split_still_key(name)
+        revision = self.project.ledger.episodes.plan(episode, revision_number) or self.project.revision(episode)
+        resolver = Maker(self.project, revision, self.meter(order)).resolver
+        if (shot := revision.plan.shot_by_label.get(label)) is None and not is_subject(label):
+            raise InputError(f"the plan of {episode} has no {label} any more", fix="reload the page, and pick it again")
+        return Progress(EpisodeSnapshot(resolver), resolver.still(shot) if shot else resolver.subject(label))
 
-    def begin(self, run_id: str, still: str, order: Order, revision_number: int | None) -> StillRun:
-        episode, label = split_still_key(still)
-        self.current = StillRun(self.project, self.revision(episode, revision_number), label, self.meter(order), run_id)
-        return self.current
-
-    def warnings(self, run: StillRun) -> tuple[ContinuityWarning, ...]:
-        revision = run.maker.revision
-        if self._warnings is None or self._warnings[0] is not revision:
-            draft = self.project.ledger.episodes.draft(revision.episode)
-            self._warnings = revision, continuity_warnings(revision.plan, draft.screenplay if draft else None)
-        return self._warnings[1].get(run.shot.label, ())
+    def warnings(self, snapshot: EpisodeSnapshot) -> dict[str, tuple[ContinuityWarning, ...]]:
+        if self._warnings is None or self._warnings[0] is not snapshot.revision:
+            self._warnings = snapshot.revision, snapshot.warnings
+        return self._warnings[1]

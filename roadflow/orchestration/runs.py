@@ -3,18 +3,18 @@
 import os
 import socket
 from collections.abc import Mapping
+from dataclasses import replace
 from functools import cache
 
 import dagster as dg
 import psutil
 
-from roadflow.core.errors import RoadflowError
+import roadflow.orchestration.own_packages  # noqa: F401
+from resources.run_context import ExplainedFailure
 from roadflow.definitions import defs
 from roadflow.orchestration.instance import QUIET
-from roadflow.orchestration.internals.names import DagsterAssetCheckFailedError
-from roadflow.orchestration.run_context import RunContext
-
-PROCESS_TAG = ".dagster/roadflow_process"
+from roadflow.orchestration.run_context import PROCESS_TAG, RunContext
+from roadflow.stills.steps import Progress, StepValue
 
 
 @cache
@@ -22,26 +22,32 @@ def job_named(name: str) -> dg.JobDefinition:
     return defs.resolve_job_def(name)
 
 
+def job_assets(name: str) -> frozenset[dg.AssetKey]:
+    """None for a job that is not, or is no longer, one of roadflow's."""
+    is_known = defs.get_repository_def().has_job(name)
+    return frozenset(job_named(name).asset_layer.executable_asset_keys if is_known else ())
+
+
 def execute(
     name: str, key: str, run_context: RunContext, instance: dg.DagsterInstance, tags: Mapping[str, str]
-) -> None:
-    """Raises the error that failed the run. A failed check is not one: it is the run's result."""
+) -> Progress | None:
+    """Where the run's picture stands, if it has one. What stopped that picture is in it. Other errors are raised."""
     try:
-        job_named(name).execute_in_process(
+        result = job_named(name).execute_in_process(
             run_config=QUIET,
             instance=instance,
             partition_key=key,
             resources={"run_context": run_context},
             tags={**tags, PROCESS_TAG: f"{os.getpid()}@{socket.gethostname()}"},
         )
-    except dg.Failure as failure:
-        if isinstance(failure.__cause__, RoadflowError):
-            raise failure.__cause__ from failure.__cause__.__cause__
-        raise
+    except ExplainedFailure as failure:
+        if failure.progress is None:
+            raise failure.error from failure.error.__cause__
+        return replace(failure.progress, error=failure.error)
     except dg.DagsterExecutionInterruptedError as interrupt:
         raise KeyboardInterrupt from interrupt
-    except DagsterAssetCheckFailedError:
-        pass
+    value = result.output_for_node(str(result.get_step_success_events()[-1].step_key))
+    return value.progress if isinstance(value, StepValue) else None
 
 
 def close_abandoned_runs(instance: dg.DagsterInstance) -> None:

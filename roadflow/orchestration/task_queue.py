@@ -18,7 +18,7 @@ from roadflow.store.shown import Showing
 
 @dataclass(frozen=True, slots=True)
 class Task:
-    """A still's run, or the making of a sheet or plate that stills are about to pull."""
+    """The run of a still, or of a sheet or plate that stills are about to pull."""
 
     key: str
     owner: str
@@ -29,12 +29,14 @@ class Task:
     asked: bool
     """It was named, and is not only needed by another."""
     draws: bool
+    is_stuck: bool = False
+    """It is blocked or has failed, and its run puts that on record. A picture that only has to be shown needs none."""
 
 
 def tasks_for(
     targets: Sequence[ResolvedPicture], revisions: Mapping[str, int], shown: Mapping[str, Showing]
 ) -> list[Task]:
-    """Each after its needs. A still with nothing to draw gets a run only if its partition shows something else."""
+    """Each after its needs. A still with nothing to draw is a task only if its partition shows something else."""
     asked, tasks = {resolved.key for resolved in targets}, {}
     for resolved in inputs_first(targets, missing_needs):
         shot = resolved.spec.shot
@@ -51,6 +53,7 @@ def tasks_for(
                 needs=tuple(need.key for need in missing_needs(resolved) if need.key in tasks),
                 asked=resolved.key in asked,
                 draws=resolved.can_be_made,
+                is_stuck=bool(resolved.failed_gates or resolved.failure),
             )
     return list(tasks.values())
 

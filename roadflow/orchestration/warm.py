@@ -4,3 +4,4 @@ from roadflow.orchestration import worker  # noqa: F401
 from roadflow.orchestration.runs import job_named
 
 job_named("render_still")
+job_named("render_reference")

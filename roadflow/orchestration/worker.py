@@ -3,24 +3,26 @@
 import gc
 import threading
 import traceback
-from dataclasses import replace
 from functools import cached_property
 
 import dagster as dg
 
 from roadflow.core.errors import GateError, RoadflowError
+from roadflow.orchestration.catch_up import catch_up
 from roadflow.orchestration.instance import open_instance
-from roadflow.orchestration.partitions import sync_partitions
+from roadflow.orchestration.partitions import PartitionSet, sync_partitions
 from roadflow.orchestration.run_context import REVISION_TAG, RunContext, order_tag
 from roadflow.orchestration.runs import close_abandoned_runs, execute
 from roadflow.orchestration.task_queue import Task
-from roadflow.orchestration.worker_messages import Job, Prepare, Result, WorkerConfig
+from roadflow.orchestration.worker_messages import CatchUp, Job, Prepare, Result, WorkerConfig
 from roadflow.plan.ids import split_still_key
 from roadflow.project import Project
-from roadflow.providers.costs import Order
 from roadflow.providers.outcomes import CallError, HaltError
-from roadflow.stills.maker import Maker
-from roadflow.stills.out.folders import EpisodeFolder
+from roadflow.rules.references.producers import shot_owner
+from roadflow.stills.steps import Progress, draw
+
+_STILL = "render_still", PartitionSet.STILLS.value
+_REFERENCE = "render_reference", PartitionSet.REFERENCES.value
 
 
 class Worker:
@@ -39,7 +41,10 @@ class Worker:
         try:
             if isinstance(job, Prepare):
                 return self._prepare()
-            return self._run(job) if job.is_still else self._make(job)
+            if isinstance(job, CatchUp):
+                catch_up(self._project, self._instance, job.episodes)
+                return Result()
+            return self._make(job) if job.draws or job.is_stuck else Result()
         except RoadflowError as error:
             return Result(usable=False, fatal=error)
         except Exception as error:
@@ -52,35 +57,39 @@ class Worker:
         close_abandoned_runs(self._instance)
         return Result()
 
-    def _run(self, task: Task) -> Result:
-        self._run_context.current, failure = None, None
-        tags = order_tag(self._order_for(task)) | {REVISION_TAG: str(task.revision)}
-        try:
-            execute("render_still", task.name, self._run_context, self._instance, tags)
-        except HaltError:
-            raise
-        except (CallError, GateError) as error:
-            failure = f"{error.cause}. Fix: {error.fix}."
-        run = self._run_context.current
-        assert run is not None
-        return Result(
-            tuple(run.maker.made), run.resolved.blocking_cause is None, None if run.resolved.failed_gates else failure
-        )
-
     def _make(self, task: Task) -> Result:
-        episode, _ = split_still_key(task.name)
-        revision = self._run_context.revision(episode, task.revision)
-        maker = Maker(self._project, revision, self._run_context.meter(self._order_for(task)))
-        resolved = maker.make(maker.resolver.resolve(task.owner))
-        if resolved.picture is not None:
-            EpisodeFolder(self._project, episode).thumbnail(resolved.picture)
-        return Result(
-            tuple(maker.made), resolved.blocking_cause is None, str(resolved.failure) if resolved.failure else None
-        )
+        progress = self._run(task) if self._holds_its_key(task) else None
+        has_run = progress is not None
+        progress = progress or self._draw(task)
+        resolved, error = progress.resolved, progress.error
+        if isinstance(error, HaltError) or not isinstance(error, CallError | GateError | None):
+            return Result(progress.made, usable=False, fatal=error, ran=has_run and task.is_still)
+        failure = f"{error.cause}. Fix: {error.fix}." if error and not resolved.failed_gates else None
+        return Result(progress.made, resolved.blocking_cause is None, failure, ran=has_run and task.is_still)
 
-    def _order_for(self, task: Task) -> Order:
-        """Each retake is done by its own task alone, so a still that builds on it does not retake it again."""
-        return replace(self._order, retakes=self._order.retakes & {task.owner})
+    def _run(self, task: Task) -> Progress | None:
+        """`None` if the key left the partitions just as the run began."""
+        job, partitions = _STILL if task.is_still else _REFERENCE
+        if not self._instance.has_dynamic_partition(partitions, task.name):
+            self._instance.add_dynamic_partitions(partitions, [task.name])
+        tags = order_tag(self._order) | {REVISION_TAG: str(task.revision)}
+        try:
+            return execute(job, task.name, self._run_context, self._instance, tags)
+        except Exception:
+            if self._instance.has_dynamic_partition(partitions, task.name):
+                raise
+            return None
+
+    def _draw(self, task: Task) -> Progress:
+        """The same step without a run. The picture shows under the shot's new key when Dagster catches up."""
+        order = self._order
+        return draw(self._run_context.begin(task.name, order, task.revision), self._run_context.meter(order)).progress
+
+    def _holds_its_key(self, task: Task) -> bool:
+        """A newer plan may have dropped the shot, or given its label to another."""
+        episode, label = split_still_key(task.name)
+        shot = self._project.revision(episode).plan.shot_by_label.get(label)
+        return not task.is_still or (shot is not None and shot_owner(episode, shot) == task.owner)
 
 
 _FIX = "check the free space and the database, and run it again; if it stays, report what --debug shows"

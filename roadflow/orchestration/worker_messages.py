@@ -17,7 +17,14 @@ class Prepare:
     """The job that comes before any run: the instance, its partitions, and runs that a killed command left."""
 
 
-Job = Task | Prepare
+@dataclass(frozen=True, slots=True)
+class CatchUp:
+    """The job that comes last: Dagster is made to show what the runs have changed for the other stills."""
+
+    episodes: frozenset[str]
+
+
+Job = Task | Prepare | CatchUp
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,6 +36,8 @@ class Result:
     """Why this one thing was not made, where no gate says so."""
     fatal: RoadflowError | None = None
     """An error after which nothing more is started."""
+    ran: bool = False
+    """It was a still, and had a Dagster run."""
 
 
 @dataclass(frozen=True, slots=True)

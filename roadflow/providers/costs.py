@@ -32,10 +32,7 @@ class Order:
     """
 
     id: str
-    started_at: float = 0.0
     max_cost_usd: float | None = None
-    retakes: frozenset[str] = frozenset()
-    """The owners that are to get a new take."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,209 +1,274 @@
-"""One still's way through the six steps. Each step leaves its decision, with reasons, in the still's folder."""
+"""A still's six steps. Each takes the value of the one before, and returns its own, which is frozen.
 
-from collections.abc import Callable, Iterable, Mapping
-from dataclasses import asdict, dataclass
-from typing import Any
+A step that may pay takes a meter. Without one it describes the still as it stands, and buys nothing.
+"""
 
-from roadflow.core.errors import InputError, RoadflowError
-from roadflow.core.files import write_json
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field, fields, replace
+from functools import cached_property
+from typing import Any, ClassVar
+
+from pydantic_core import to_jsonable_python
+
+from roadflow.core.errors import RoadflowError
 from roadflow.core.findings import Finding
 from roadflow.core.hashing import digest
 from roadflow.plan.plates import plate_chain
-from roadflow.plan.revision import PlanRevision
-from roadflow.project import Project
 from roadflow.providers.outcomes import CallError
-from roadflow.rules.gates.names import GATES_ON, Gate, Step, gate_error
+from roadflow.rules.gates.names import GATES_ON, Gate, Step, Verdicts, gate_error
+from roadflow.rules.records import Rewrite
 from roadflow.rules.references.roles import BACKGROUND_ROLES, RefRole
-from roadflow.rules.references.selection import lineage, named_ids
+from roadflow.rules.references.selection import Decision, lineage, named_ids
+from roadflow.stills.dependencies import missing_needs
 from roadflow.stills.drawer import NotAsPlannedError
 from roadflow.stills.maker import Maker
 from roadflow.stills.out.documents import receipt_entries, reference_entries
 from roadflow.stills.out.folders import EpisodeFolder
-from roadflow.stills.out.summaries import write_summary
-from roadflow.stills.resolved import ResolvedPicture
+from roadflow.stills.out.setbacks import worded
+from roadflow.stills.resolved import ResolvedPicture, State
 from roadflow.stills.snapshot import EpisodeSnapshot
 from roadflow.store.meter import Meter
-from roadflow.store.shown import Showing
 
-Decision = dict[str, Any]
+Row = dict[str, Any]
+_STAGED = {"location", "framing", "focus", "angle", "lens_mm", "cast", "props"}
 
 
 @dataclass(frozen=True)
-class StepResult:
-    step: Step
-    decision: Decision
-    gates: Mapping[Gate, tuple[Finding, ...]]
-    """Each gate on this step, with what it found. No findings is a pass."""
+class Progress:
+    """Where one picture stands. It holds one revision of the plan from the first step to the last."""
+
+    snapshot: EpisodeSnapshot
     resolved: ResolvedPicture
+    made: tuple[str, ...] = ()
+    """The names of all that was drawn on the way."""
+    error: RoadflowError | None = None
+    """What ended the buying."""
+
+
+@dataclass(frozen=True)
+class StepValue:
+    step: ClassVar[Step]
+    progress: Progress = field(repr=False)
+
+    @cached_property
+    def decision(self) -> Row:
+        """What the step chose and why, as JSON."""
+        return {each.name: to_jsonable_python(getattr(self, each.name)) for each in fields(self)[1:]}
 
     @property
     def version(self) -> str:
         return digest(self.decision)[:16]
 
     @property
-    def passed(self) -> bool:
-        return not any(self.gates.values())
+    def gates(self) -> Verdicts:
+        """Each gate that this step has judged, with what it found. No findings is a pass."""
+        return {gate: self.progress.resolved.failed_gates.get(gate, ()) for gate in GATES_ON[self.step]}
+
+    @property
+    def error(self) -> RoadflowError | None:
+        """Why the still goes no further."""
+        failed = {gate: findings for gate, findings in self.gates.items() if findings}
+        return _blocked(self.progress, failed) if failed else self.progress.error
 
 
-class StillRun:
-    """Holds one revision of the plan from its first step to its last."""
+@dataclass(frozen=True)
+class Staging(StepValue):
+    step = Step.STAGING
+    shot: Row
+    required_cast: list[str]
+    lineage: list[str]
 
-    def __init__(self, project: Project, revision: PlanRevision, label: str, meter: Meter, run_id: str) -> None:
-        if (shot := revision.plan.shot_by_label.get(label)) is None:
-            raise InputError(f"the plan of {revision.episode} has no {label}", fix="reload the partitions")
-        self.shot = shot
-        self.run_id = run_id
-        self.folder = EpisodeFolder(project, revision.episode)
-        self.error: RoadflowError | None = None
-        """What ended the run early, a gate included."""
-        self.maker = Maker(project, revision, meter)
-        self._snapshot = EpisodeSnapshot(self.maker.resolver)
-        self.resolved = self.maker.resolver.still(shot)
-        self._decisions: dict[Step, Decision] = {}
-        self.folder.publish(self.resolved)
-
-    def staging(self) -> StepResult:
-        return self._step(Step.STAGING, self._staging)
-
-    def scene_detail(self) -> StepResult:
-        return self._step(Step.SCENE_DETAIL, self._scene_detail)
-
-    def chain_background(self) -> StepResult:
-        return self._step(Step.CHAIN_BACKGROUND, self._chain_background)
-
-    def ref_payload(self) -> StepResult:
-        return self._step(Step.REF_PAYLOAD, self._ref_payload)
-
-    def final_prompt(self) -> StepResult:
-        return self._step(Step.FINAL_PROMPT, self._final_prompt)
-
-    def image(self) -> StepResult:
-        return self._step(Step.IMAGE, self._image)
-
-    def _staging(self) -> Decision:
-        fields = {"location", "framing", "focus", "angle", "lens_mm", "cast", "props"}
-        return self.shot.model_dump(mode="json", include=fields, exclude_none=True) | {
-            "required_cast": [member.look for member in self.shot.required_cast],
-            "lineage": lineage(self._snapshot.plan, self.shot),
-        }
-
-    def _scene_detail(self) -> Decision:
-        texts = [{"text": text, "names": named_ids((text,))} for text in self.shot.prompts]
-        return {"prompts": texts, "cites": list(self.shot.cites)}
-
-    def _chain_background(self) -> Decision:
-        self._pull(lambda role: role is RefRole.BACKGROUND_CHAIN_REF)
-        chosen = next((each for each in self.resolved.payload if each.role in BACKGROUND_ROLES), None)
-        is_plate = chosen is not None and chosen.role is RefRole.BACKGROUND_CHAIN_REF
-        return {
-            "role": chosen and chosen.role.value,
-            "subject": chosen and chosen.subject,
-            "chain": [plate.id for plate in plate_chain(self._snapshot.plan, self.shot.plate if is_plate else None)],
-            "sha256": chosen.picture.sha256 if is_plate and chosen and chosen.picture else None,
-            "candidates": _entries(self.resolved.spec.selection.background if self.resolved.spec.selection else ()),
-        }
-
-    def _ref_payload(self) -> Decision:
-        self._pull(lambda role: True)
-        pictures = [each.picture.sha256 if each.picture else None for each in self.resolved.payload]
-        return {
-            "references": [
-                asdict(entry) | {"sha256": sha256}
-                for entry, sha256 in zip(reference_entries(self.resolved), pictures, strict=True)
-            ],
-            "cap": self.maker.project.image_model.max_references,
-            "candidates": _entries(self.resolved.spec.selection.others if self.resolved.spec.selection else ()),
-        }
-
-    def _final_prompt(self) -> Decision:
-        prompt, *variations = self.resolved.spec.prompts
-        return {"prompt": prompt, "variations": variations, "pack": self.maker.project.pack.version}
-
-    def _image(self) -> Decision:
-        """A run may select this step alone, so it demands every gate itself."""
-        self.resolved = resolved = self.maker.make(self.resolved)
-        self.folder.publish(resolved)
-        if resolved.failed_gates:
-            raise gate_error(resolved.name, resolved.failed_gates)
-        if resolved.failure or resolved.chosen is None:
-            failure = resolved.failure or Finding(f"{resolved.name} changed while it was made", "render it again")
-            raise CallError(failure.problem, failure.fix)
-        take, receipt = resolved.chosen, resolved.chosen.record.receipt
-        return {
-            "take": take.number,
-            "image": self.folder.from_root(self.folder.take_path(resolved, take)),
-            "sha256": take.picture.sha256,
-            "state": resolved.state.value,
-            "chosen_because": _why_chosen(resolved),
-            "model": receipt and receipt.model,
-            "sent_prompt": receipt and receipt.prompt,
-            "rewrites": [each.model_dump() for each in receipt.rewrites] if receipt else [],
-            "actual_attached_refs": receipt_entries(self._snapshot, take),
-        }
-
-    def _pull(self, wanted: Callable[[RefRole], bool]) -> None:
-        owners = [each.owner for each in self.resolved.payload if wanted(each.role)]
-        self.resolved = self.maker.pull(self.resolved, [need for need in self.resolved.needs if need.owner in owners])
-
-    def _step(self, step: Step, decide: Callable[[], Decision]) -> StepResult:
-        gates: dict[Gate, tuple[Finding, ...]] = {}
-        try:
-            decision = decide()
-        except RoadflowError as error:
-            if not (isinstance(error, NotAsPlannedError) and step is Step.IMAGE):
-                self._record(step, {"error": {"code": error.code, "cause": error.cause, "fix": error.fix}}, {})
-                self._end(error, settled=error.code == CallError.code)
-                raise
-            decision, gates = {}, {Gate.SENT_AS_PLANNED: error.findings}
-        gates = {gate: self.resolved.failed_gates.get(gate, ()) for gate in GATES_ON[step]} | gates
-        self._record(step, decision, gates)
-        if failed := {gate: findings for gate, findings in gates.items() if findings}:
-            self._end(gate_error(self.resolved.name, failed), settled=step is not Step.IMAGE)
-        elif step is Step.IMAGE:
-            self._end(None, settled=True)
-        return StepResult(step, decision, gates, self.resolved)
-
-    def _record(self, step: Step, decision: Decision, gates: Mapping[Gate, tuple[Finding, ...]]) -> None:
-        checks = [
-            {"name": gate.value, "passed": not found, "findings": _entries(found)} for gate, found in gates.items()
-        ]
-        self._decisions[step] = {"plan_revision": self._snapshot.revision.number, **decision, "checks": checks}
-        write_json(
-            self.folder.of(self.resolved) / f"{step}.json", {"still": self.resolved.name, **self._decisions[step]}
-        )
-
-    def _end(self, error: RoadflowError | None, *, settled: bool) -> None:
-        """`settled` says that another run of the same plan would end the same way."""
-        self.error, resolved, folder = error, self.resolved, self.folder.of(self.resolved)
-        steps = list(Step)
-        reached = steps.index(list(self._decisions)[-1]) + 1
-        for later in steps[reached:]:
-            (folder / f"{later}.json").unlink(missing_ok=True)
-        existing = [each.name for each in (*resolved.needs, resolved) if each.picture]
-        summary: dict[str, object] = {
-            "still": resolved.name,
-            "made": self.maker.made,
-            "reused": [name for name in existing if name not in self.maker.made],
-            "blocked": [resolved.name] if resolved.failed_gates else [],
-            "error": error and str(error),
-        }
-        # The next run writes over the steps' files, so a run that failed keeps its own here.
-        write_summary(folder, self.run_id, summary | ({"decisions": self._decisions} if error else {}))
-        if settled and len(self._decisions) == reached:
-            self.maker.project.ledger.shown.note(resolved.name, Showing(str(self.shot.uid), resolved.version))
+    @cached_property
+    def decision(self) -> Row:
+        return self.shot | {"required_cast": self.required_cast, "lineage": self.lineage}
 
 
-def _entries(records: Iterable[Any]) -> list[dict[str, Any]]:
-    return [asdict(record) for record in records]
+@dataclass(frozen=True)
+class SceneDetail(StepValue):
+    step = Step.SCENE_DETAIL
+    prompts: list[Row]
+    cites: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class ChainBackground(StepValue):
+    step = Step.CHAIN_BACKGROUND
+    role: RefRole | None
+    subject: str | None
+    chain: list[str]
+    sha256: str | None
+    candidates: list[Row]
+
+
+@dataclass(frozen=True)
+class RefPayload(StepValue):
+    step = Step.REF_PAYLOAD
+    references: list[Row]
+    cap: int | None
+    candidates: list[Row]
+
+
+@dataclass(frozen=True)
+class FinalPrompt(StepValue):
+    step = Step.FINAL_PROMPT
+    prompt: str
+    variations: list[str]
+    pack: str
+
+
+@dataclass(frozen=True)
+class ShownTake(StepValue):
+    """The take that the board shows of a still, sheet or plate. Without one, only `state` is set."""
+
+    step = Step.IMAGE
+    state: State
+    take: int | None = None
+    image: str | None = None
+    sha256: str | None = None
+    chosen_because: str | None = None
+    model: str | None = None
+    sent_prompt: str | None = None
+    rewrites: tuple[Rewrite, ...] = ()
+    actual_attached_refs: list[Row] | None = None
+
+    @property
+    def version(self) -> str:
+        return take_version(self.progress.resolved)
+
+    @property
+    def gates(self) -> Verdicts:
+        if isinstance(error := self.progress.error, NotAsPlannedError):
+            return {Gate.SENT_AS_PLANNED: error.findings}
+        return {} if error else {Gate.SENT_AS_PLANNED: ()}
+
+
+def take_version(resolved: ResolvedPicture) -> str:
+    take = resolved.shown
+    return digest([resolved.owner, take and take.number, take and take.picture.sha256])[:16]
+
+
+def stage(progress: Progress) -> Staging:
+    shot = progress.resolved.spec.shot
+    assert shot is not None
+    staged = shot.model_dump(mode="json", include=_STAGED, exclude_none=True)
+    looks = [member.look for member in shot.required_cast]
+    return Staging(progress, staged, looks, lineage(progress.snapshot.plan, shot))
+
+
+def detail_scene(staging: Staging) -> SceneDetail:
+    shot = staging.progress.resolved.spec.shot
+    assert shot is not None
+    prompts = [{"text": text, "names": named_ids((text,))} for text in shot.prompts]
+    return SceneDetail(staging.progress, prompts, shot.cites)
+
+
+def choose_background(detail: SceneDetail, meter: Meter | None = None) -> ChainBackground:
+    progress = _pulled(detail.progress, meter, lambda role: role is RefRole.BACKGROUND_CHAIN_REF)
+    selection = progress.resolved.spec.selection
+    chosen = next((each for each in progress.resolved.payload if each.role in BACKGROUND_ROLES), None)
+    plate = chosen if chosen and chosen.role is RefRole.BACKGROUND_CHAIN_REF else None
+    return ChainBackground(
+        progress,
+        role=chosen.role if chosen else None,
+        subject=chosen.subject if chosen else None,
+        chain=[each.id for each in plate_chain(progress.snapshot.plan, plate.subject if plate else None)],
+        sha256=plate.picture.sha256 if plate and plate.picture else None,
+        candidates=[_candidate(each) for each in selection.background] if selection else [],
+    )
+
+
+def gather_references(background: ChainBackground, meter: Meter | None = None) -> RefPayload:
+    progress = _pulled(background.progress, meter, lambda role: True)
+    resolved, selection = progress.resolved, progress.resolved.spec.selection
+    references = [
+        vars(entry) | {"sha256": each.picture.sha256 if each.picture else None}
+        for entry, each in zip(reference_entries(resolved), resolved.payload, strict=True)
+    ]
+    candidates = [_candidate(each) for each in selection.others] if selection else []
+    return RefPayload(progress, references, progress.snapshot.project.image_model.max_references, candidates)
+
+
+def compose_prompt(payload: RefPayload) -> FinalPrompt:
+    prompt, *variations = payload.progress.resolved.spec.prompts
+    return FinalPrompt(payload.progress, prompt, variations, payload.progress.snapshot.project.pack.version)
+
+
+def draw(progress: Progress, meter: Meter) -> ShownTake:
+    """A run may select this step alone, so it demands every gate itself. Sheets and plates have only this step."""
+    progress = _bought(progress, meter, Maker.make)
+    return shown_take(replace(progress, error=progress.error or _why_not_drawn(progress)))
+
+
+def shown_take(progress: Progress) -> ShownTake:
+    snapshot, resolved = progress.snapshot, progress.resolved
+    if progress.error or (take := resolved.shown) is None:
+        return ShownTake(progress, resolved.state)
+    folder, receipt = EpisodeFolder(snapshot.project, snapshot.episode), take.record.receipt
+    return ShownTake(
+        progress,
+        resolved.state,
+        take=take.number,
+        image=folder.from_root(folder.take_path(resolved, take)),
+        sha256=take.picture.sha256,
+        chosen_because=_why_chosen(resolved),
+        model=receipt.model if receipt else None,
+        sent_prompt=receipt.prompt if receipt else None,
+        rewrites=receipt.rewrites if receipt else (),
+        actual_attached_refs=receipt_entries(snapshot, take),
+    )
+
+
+def described(progress: Progress) -> Iterator[StepValue]:
+    """The values of the five steps before the picture, for a still as it stands."""
+    yield (staging := stage(progress))
+    yield (detail := detail_scene(staging))
+    yield (background := choose_background(detail))
+    yield (payload := gather_references(background))
+    yield compose_prompt(payload)
+
+
+def _pulled(progress: Progress, meter: Meter | None, wanted: Callable[[RefRole], bool]) -> Progress:
+    owners = {each.owner for each in progress.resolved.payload if wanted(each.role)}
+    if meter is None or not any(need.owner in owners for need in missing_needs(progress.resolved)):
+        return progress
+    return _bought(
+        progress, meter, lambda maker, now: maker.pull(now, [need for need in now.needs if need.owner in owners])
+    )
+
+
+def _bought(progress: Progress, meter: Meter, buy: Callable[[Maker, ResolvedPicture], ResolvedPicture]) -> Progress:
+    maker = Maker(progress.snapshot.project, progress.snapshot.revision, meter)
+    resolved, error = maker.resolver.resolve(progress.resolved.owner), None
+    try:
+        resolved = buy(maker, resolved)
+    except RoadflowError as raised:
+        error = raised
+    return Progress(EpisodeSnapshot(maker.resolver), resolved, (*progress.made, *maker.made), error)
+
+
+def _blocked(progress: Progress, failed: Verdicts) -> RoadflowError:
+    return gate_error(progress.resolved.name, {gate: worded(progress.snapshot, each) for gate, each in failed.items()})
+
+
+def _why_not_drawn(progress: Progress) -> RoadflowError | None:
+    if (resolved := progress.resolved).failed_gates:
+        return _blocked(progress, resolved.failed_gates)
+    if resolved.failure or resolved.chosen is None:
+        failure = resolved.failure or Finding(f"{resolved.name} changed while it was made", "render it again")
+        words = progress.snapshot.explain(failure)
+        return CallError(words.text, words.fix)
+    return None
+
+
+def _candidate(decision: Decision) -> Row:
+    return {"subject": decision.subject, "attached": decision.attached, "reason": decision.reason}
 
 
 def _why_chosen(resolved: ResolvedPicture) -> str:
+    if resolved.chosen is None:
+        return "it was chosen last, and no take fits the plan now"
     if resolved.is_approved:
         return "it is approved"
     if resolved.is_held:
         return "it is your own picture"
-    return (
-        "a person chose it"
-        if resolved.chosen and resolved.chosen.picked
-        else "it is the newest take of the main prompt"
-    )
+    return "a person chose it" if resolved.chosen.picked else "it is the newest take of the main prompt"

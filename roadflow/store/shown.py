@@ -1,6 +1,6 @@
 """What each Dagster partition shows, so that `render` can tell without Dagster that a still needs no run."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from typing import NamedTuple
 
 from sqlalchemy import Connection, select
@@ -23,7 +23,15 @@ class Shown:
         return {row.still: Showing(row.uid, row.version) for row in rows}
 
     def note(self, still: str, showing: Showing) -> None:
-        self._database.write(lambda connection: upsert(connection, shown, still=still, **showing._asdict()))
+        self.note_all({still: showing})
+
+    def note_all(self, showings: Mapping[str, Showing]) -> None:
+        def note(connection: Connection) -> None:
+            for still, showing in showings.items():
+                upsert(connection, shown, still=still, **showing._asdict())
+
+        if showings:
+            self._database.write(note)
 
     def forget(self, stills: Collection[str]) -> None:
         def forget(connection: Connection) -> None:

@@ -78,7 +78,8 @@ def test_the_dry_run_foresaw_the_calls_and_the_blocks_and_sent_nothing(film):
 def test_a_second_render_starts_no_run_and_makes_nothing(film):
     again = film.json("render", "ep01", code=1)
     assert (again["runs"], again["image_calls"], again["stills"]) == (0, 0, film.rendered["stills"])
-    assert (film.instance.get_runs_count(), len(film.server.calls)) == (len(EXPECTED), PICTURES)
+    runs = [film.instance.get_runs_count(dg.RunsFilter(job_name=job)) for job in ("render_still", "render_reference")]
+    assert (runs, len(film.server.calls)) == ([len(EXPECTED), 10], PICTURES)
 
 
 def test_keys_list_in_story_order(film):
@@ -106,7 +107,7 @@ def test_materialisations_carry_versions_and_readable_metadata(film):
     metadata = {each.asset_key.path[0]: each.metadata for each in made}
     assert [row.data["subject"] for row in metadata["ref_payload"]["references"].records] == ["L09B02", "C01O02", "P03"]
     assert "front wheel to the left" in metadata["final_prompt"]["prompt"].value
-    assert metadata["image"]["preview"].value.startswith("![preview](data:image/jpeg;base64,")
+    assert metadata["image"]["preview"].value.startswith("![preview](data:image/webp;base64,")
 
 
 def test_decisions_and_summaries_are_on_disk(film):

@@ -1,5 +1,7 @@
 """Runs that Dagster starts by itself, with no command and no tags."""
 
+import json
+
 import dagster as dg
 import pytest
 
@@ -7,7 +9,9 @@ from roadflow.orchestration.instance import QUIET, open_instance
 from roadflow.orchestration.partitions import sync_partitions
 from roadflow.orchestration.runs import job_named
 from roadflow.providers.gemini import GeminiModel
-from tests.film import FilmFixture, contract_plan, small_plan
+from roadflow.rules.gates.names import Step
+from roadflow.stills.steps import ChainBackground, FinalPrompt, RefPayload, SceneDetail, ShownTake, Staging
+from tests.film import FilmFixture, contract_plan
 from tests.shortcuts import copy_empty_history
 
 pytestmark = pytest.mark.slow
@@ -34,7 +38,7 @@ def materialise(tmp_path, gemini, monkeypatch):
         yield materialise
 
 
-def test_one_still_pulls_what_it_needs_and_render_then_gives_those_their_runs(materialise):
+def test_one_still_pulls_what_it_needs_and_those_show_with_no_second_run(materialise):
     assert materialise("S15_Shot6").success
     film = materialise.film
     assert len(film.server.calls) == 9
@@ -43,8 +47,10 @@ def test_one_still_pulls_what_it_needs_and_render_then_gives_those_their_runs(ma
         "S15_Shot5",
         "S15_Shot6",
     ]
+    shown = materialise.instance.get_materialized_partitions
+    assert (len(shown(dg.AssetKey("image"))), len(shown(dg.AssetKey("reference_picture")))) == (3, 6)
     rendered = film.json("render", "ep01.S15_Shot1", "ep01.S15_Shot5", "ep01.S15_Shot6")
-    assert (rendered["runs"], rendered["image_calls"]) == (2, 0)
+    assert (rendered["runs"], rendered["image_calls"]) == (0, 0)
 
 
 @pytest.mark.parametrize(
@@ -64,9 +70,31 @@ def test_selecting_only_a_paying_step_cannot_go_round_a_gate(materialise, label,
     assert materialise.film.server.calls == []
 
 
-def test_selecting_only_image_makes_a_sound_still(materialise):
+def test_selecting_only_image_makes_a_sound_still_whatever_the_earlier_steps_files_say(materialise):
+    assert materialise("S8_Shot4", "staging", "final_prompt").success
+    path = materialise.film.root / "out/ep01/S8_Shot4/final_prompt.json"
+    written = json.loads(path.read_bytes())
+    path.write_text(json.dumps(written | {"prompt": "Patched by hand."}), encoding="utf-8")
     assert materialise("S8_Shot4", "image").success
     assert len(materialise.film.server.calls[-1].pictures) == 2
+    assert materialise.film.server.calls[-1].prompt == written["prompt"]
+
+
+def test_each_step_takes_the_typed_value_of_the_one_before(materialise):
+    result = materialise("S8_Shot4")
+    values = [result.output_for_node(step.value) for step in Step]
+    assert [type(each) for each in values] == [
+        Staging,
+        SceneDetail,
+        ChainBackground,
+        RefPayload,
+        FinalPrompt,
+        ShownTake,
+    ]
+    loaded = [each.step_key for each in result.all_events if each.event_type is dg.DagsterEventType.LOADED_INPUT]
+    assert loaded == list(Step)[1:]
+    assert [len(each.progress.made) for each in values] == [0, 0, 1, 3, 3, 4]
+    assert values[-1].sent_prompt == values[-2].prompt
 
 
 @pytest.mark.parametrize("fault", [lambda pictures: pictures[::-1], lambda pictures: pictures[:1] * len(pictures)])
@@ -98,22 +126,3 @@ def test_a_keyword_list_in_an_overridden_prompt_blocks_every_still(materialise):
     result = materialise("S8_Shot4")
     assert [each.check_name for each in result.get_asset_check_evaluations() if not each.passed] == ["dispatch_residue"]
     assert film.server.calls == []
-
-
-def test_dropped_stills_leave_the_partitions_and_keep_their_pictures(materialise):
-    film = materialise.film
-    materialise("S8_Shot4")
-    pictures = film.stored_pictures()
-    film.adopt(small_plan())
-    sync_partitions(film.project, materialise.instance)
-    assert materialise.instance.get_dynamic_partitions("stills") == [f"ep01.{label}" for label in film.states()]
-    assert film.stored_pictures() == pictures
-
-
-def test_a_key_that_passes_to_another_shot_loses_its_history(materialise):
-    film, instance = materialise.film, materialise.instance
-    materialise("S8_Shot4")
-    assert instance.get_materialized_partitions(dg.AssetKey("image")) == {"ep01.S8_Shot4"}
-    film.edit("S8_Shot4", uid="another")
-    sync_partitions(film.project, instance)
-    assert instance.get_materialized_partitions(dg.AssetKey("image")) == set()

@@ -14,7 +14,7 @@ from roadflow.reports.canary.report import run_canary
 from roadflow.reports.canary.targets import named_stills
 from roadflow.stills.snapshot import EpisodeSnapshot
 from tests.bench.board import drawn_project
-from tests.orchestration.test_sensors import Daemon
+from tests.orchestration.daemon import Daemon
 
 
 def timed(what, resolved):

@@ -1,4 +1,4 @@
-"""The two sensors that keep the UI true, ticked by hand on a real instance."""
+"""The sensors that keep the UI true, ticked by hand on a real instance."""
 
 import copy
 import json
@@ -9,54 +9,29 @@ import pytest
 from dagster._core.execution.backfill import BulkActionStatus, PartitionBackfill
 
 from assets import sensors
+from checks import canary
 from roadflow.definitions import defs
-from roadflow.orchestration.instance import QUIET, open_instance
+from roadflow.orchestration.backfills import awaited
+from roadflow.orchestration.instance import open_instance
 from roadflow.rules.gates.names import Step
-from roadflow.stills.snapshot import EpisodeSnapshot
 from tests.film import FilmFixture, plan_of, previous, shot, wait_until
+from tests.loopback.gemini_images import refusal
+from tests.orchestration.daemon import Daemon
+from tests.shortcuts import copy_empty_history
 
 pytestmark = pytest.mark.slow
 
 FIRST, SECOND = "ep01.S1_Shot1", "ep01.S1_Shot2"
-
-
-class Daemon:
-    def __init__(self, instance):
-        self.instance, self.cursors = instance, {}
-
-    def tick(self, name):
-        given = {"instance": self.instance, "definitions": defs, "resources": defs.resources}
-        with (
-            dg.build_sensor_context(cursor=self.cursors.get(name), **given) as context,
-            dg.partition_loading_context(dynamic_partitions_store=self.instance),
-        ):
-            tick = defs.resolve_sensor_def(name).evaluate_tick(context)
-        self.cursors[name] = tick.cursor
-        return tick.run_requests
-
-    def keys(self):
-        self.tick("partitions_follow_plans")
-        return self.instance.get_dynamic_partitions("stills")
-
-    def pulled(self):
-        self.keys()
-        return self.tick("show_pulled_stills")
-
-    def run(self, key, tags=None):
-        job = defs.resolve_job_def("render_still")
-        return job.execute_in_process(QUIET, self.instance, key, raise_on_error=False, tags=tags)
-
-    def materialised(self):
-        return self.instance.get_materialized_partitions(dg.AssetKey("image"))
+STILL_ASSETS = [dg.AssetKey(step.value) for step in Step]
 
 
 @pytest.fixture
 def film(tmp_path, gemini, monkeypatch):
-    """Its second still has been made, and has pulled the first."""
+    """Its two stills have been made, and Dagster knows nothing of them."""
     film = FilmFixture(
         tmp_path, gemini, plan_of(shot(1, 1, "Reeds."), shot(1, 2, "A reed.", previous=previous("S1_Shot1")))
     )
-    film.make("S1_Shot2")
+    film.make()
     monkeypatch.setenv("ROADFLOW_PROJECT", str(film.root))
     monkeypatch.setattr(sensors, "_REST_PER_CPU_S", 0)
     return film
@@ -64,55 +39,130 @@ def film(tmp_path, gemini, monkeypatch):
 
 @pytest.fixture
 def daemon(film):
+    copy_empty_history(film.project)
     with open_instance(film.project) as instance:
-        yield Daemon(instance)
+        daemon = Daemon(instance)
+        daemon.keys()
+        yield daemon
 
 
-def test_a_pulled_stills_run_is_free_even_if_the_plan_changes_first(film, daemon):
-    (request,) = daemon.pulled()
-    film.edit("S1_Shot1", prompt="Rushes.")
-    assert daemon.run(request.partition_key, request.tags).success
-    assert (daemon.materialised(), daemon.pulled(), len(film.server.calls)) == ({FIRST}, [], 2)
+def backfill_of(instance, keys, assets):
+    return PartitionBackfill.from_asset_partitions(
+        "picked", defs.resolve_asset_graph(), keys, assets, time.time(), {}, instance, False, None, None, None
+    )
 
 
-def test_a_pulled_stills_run_fails_rather_than_pay_when_the_settings_change(film, daemon):
-    (request,) = daemon.pulled()
+def test_pictures_show_in_every_step_with_no_run_and_no_call(film, daemon):
+    assert daemon.tick() == []
+    assert [daemon.materialised(step.value) for step in Step] == [{FIRST, SECOND}] * 6
+    assert list(daemon.checks(FIRST).values()) == ["SUCCEEDED"] * 10
+    assert json.loads((film.root / "out/ep01/S1_Shot1/final_prompt.json").read_bytes())["prompt"]
+    assert (daemon.instance.get_runs_count(), len(film.server.calls)) == (0, 2)
+
+
+def test_up_to_date_follows_edits_and_settings_and_only_changes_are_written(film, daemon):
+    daemon.tick()
+    before = daemon.last_event_id()
+    film.edit("S1_Shot2", prompt="A rush.")
+    daemon.tick()
+    assert (daemon.not_passed(FIRST), daemon.not_passed(SECOND)) == ({}, {"up_to_date": "FAILED"})
+    assert daemon.description(SECOND, "up_to_date").startswith(film.reasons()["S1_Shot2"])
+    assert daemon.last_event_id() == before + 2  # That verdict, and the episode's page.
+
+    film.edit("S1_Shot2", prompt="A reed.", framing="medium")
+    daemon.tick()
+    assert "camera" in daemon.description(SECOND, "up_to_date")
+    film.edit("S1_Shot2", framing="wide")
+    daemon.tick()
+    assert daemon.not_passed(SECOND) == {}
     film.configure(image='aspect_ratio = "4:3"')
-    (failure,) = daemon.run(request.partition_key, request.tags).get_step_failure_events()
+    daemon.tick()
+    assert daemon.not_passed(FIRST) == {"up_to_date": "FAILED"}
+
+
+def test_a_supplied_or_chosen_picture_replaces_the_one_in_the_partition(film, daemon):
+    daemon.tick()
+    drawn = daemon.metadata(FIRST)
+    film.run("use", FIRST, next(film.root.glob("*.png")))
+    daemon.tick()
+    own = daemon.metadata(FIRST)
+    assert (own["take"], own["drawn_by"]) == ("2", "your own picture") and own["preview"] != drawn["preview"]
+    assert (daemon.not_passed(FIRST), daemon.not_passed(SECOND)) == ({}, {"up_to_date": "FAILED"})
+    film.run("choose", FIRST, "1")
+    daemon.tick()
+    assert (daemon.metadata(FIRST)["preview"], daemon.not_passed(SECOND)) == (drawn["preview"], {})
+    assert len(daemon.checks(FIRST)) == 10
+
+
+def test_a_blocked_run_fails_only_its_gate_and_undoing_the_edit_makes_it_green_again(film, daemon):
+    film.edit("S1_Shot2", cites=["P03"])
+    result = daemon.run(SECOND)
+    (failure,) = result.get_step_failure_events()
+    assert failure.step_key == "ref_payload" and "Fix: " in failure.step_failure_data.error.message
+    assert SECOND not in daemon.materialised("ref_payload")
+    assert daemon.not_passed(SECOND) == {"ref_contract": "FAILED", "up_to_date": "FAILED"}
+    daemon.tick()
+    film.edit("S1_Shot2", cites=[])
+    daemon.tick()
+    assert daemon.not_passed(SECOND) == {} and SECOND in daemon.materialised("ref_payload")
+
+
+def test_a_run_that_dies_leaves_no_check_failed_and_one_under_way_is_left_alone(daemon):
+    daemon.tick()
+    job, tags = defs.resolve_job_def("render_still"), {"dagster/partition": FIRST}
+    run = daemon.instance.create_run_for_job(job, tags=tags)
+    daemon.cursors.clear()
+    daemon.tick()
+    assert set(daemon.checks(FIRST).values()) == {"IN_PROGRESS"}
+    daemon.instance.report_run_failed(run, "killed")
+    daemon.tick()
+    assert list(daemon.checks(FIRST).values()) == ["SUCCEEDED"] * 10
+
+
+def test_a_refusal_in_a_run_from_the_ui_reaches_the_board_through_a_run(film, daemon):
+    film.edit("S1_Shot2", prompt="A knife.")
+    film.server.script(refusal())
+    assert not daemon.run(SECOND).success
+    (request,) = daemon.tick()
+    page = film.root / "out/ep01/index.html"
+    assert not page.exists()
+    assert daemon.run(request.partition_key, job="write_board").success
+    assert "was refused" in page.read_text(encoding="utf-8") and daemon.tick() == []
+    (row,) = daemon.metadata("ep01", "episode_status")["needs_attention"].records
+    assert (row.data["stills"], row.data["state"]) == ("S1_Shot2", "failed") and "--retake" in row.data["fix"]
+
+
+def test_a_free_run_that_the_first_release_queued_fails_rather_than_pay(film, daemon):
+    film.configure(image='aspect_ratio = "4:3"')
+    order = json.dumps({"id": "old", "started_at": 1.0, "max_cost_usd": 0, "retakes": []})
+    (failure,) = daemon.run(FIRST, {"roadflow/order": order}).get_step_failure_events()
     assert failure.step_failure_data.user_failure_data.metadata["code"].value == "cost.cap"
     assert len(film.server.calls) == 2
 
 
-def test_a_still_that_is_on_its_way_is_left_alone_until_that_is_called_off(daemon):
+def test_a_still_is_on_its_way_until_its_run_or_backfill_is_called_off(daemon):
     instance = daemon.instance
-    daemon.keys()
     waiting = instance.add_run(dg.DagsterRun("render_still", tags={"dagster/partition": FIRST}))
-    assert daemon.pulled() == []
-    assets = [dg.AssetKey(step.value) for step in Step]
-    backfill = PartitionBackfill.from_asset_partitions(
-        "picked", defs.resolve_asset_graph(), [FIRST], assets, time.time(), {}, instance, False, None, None, None
-    )
-    instance.add_backfill(backfill)
+    instance.add_backfill(backfill := backfill_of(instance, [SECOND], STILL_ASSETS))
+    assert awaited(instance, [FIRST, SECOND]) == {FIRST, SECOND}
     instance.report_run_canceled(waiting)
-    assert daemon.pulled() == []
     instance.update_backfill(backfill.with_status(BulkActionStatus.CANCELED))
-    assert [each.partition_key for each in daemon.pulled()] == [FIRST]
+    assert awaited(instance, [FIRST, SECOND]) == set()
 
 
-def test_a_tick_reads_no_plan_until_something_changes(film, daemon, monkeypatch):
-    board, snapshots, real = film.root / "out/ep01/index.html", [], EpisodeSnapshot.of
-    daemon.pulled()
-    board.unlink()
-    monkeypatch.setattr(EpisodeSnapshot, "of", lambda *given, **more: snapshots.append(given) or real(*given, **more))
+def test_a_tick_resolves_nothing_until_something_changes(daemon, monkeypatch):
+    daemon.tick(), daemon.tick(), daemon.keys()
+    monkeypatch.setattr(sensors, "catch_up", None)
     monkeypatch.setattr(sensors, "sync_partitions", None)
-    assert (daemon.pulled(), snapshots, board.exists()) == ([], [], False)
-    film.project.ledger.takes.choose(film.project.ledger.takes.of()[0], approved=True)
-    daemon.pulled()
-    assert (len(snapshots), board.exists()) == (1, True)
+    assert (daemon.tick(), daemon.keys()) == ([], [FIRST, SECOND])
+
+
+def test_pictures_that_do_not_fit_in_one_tick_are_shown_by_later_ones(daemon, monkeypatch):
+    monkeypatch.setattr(sensors, "_TICK_BUDGET_S", -1)
+    assert [daemon.tick() or daemon.materialised() for _ in range(2)] == [{FIRST}, {FIRST, SECOND}]
 
 
 def test_keys_follow_the_plan_and_a_dropped_still_keeps_its_picture(film, daemon):
-    assert daemon.keys() == [FIRST, SECOND]
     pictures, dropped, plan = film.stored_pictures(), film.stored_path("S1_Shot2"), copy.deepcopy(film.plan)
     plan["shots"] = [shot(9, 1), shot(10, 1), plan["shots"][0]]
     film.adopt(plan)
@@ -121,36 +171,54 @@ def test_keys_follow_the_plan_and_a_dropped_still_keeps_its_picture(film, daemon
     assert film.stored_pictures() == pictures and dropped.exists()
 
 
-def test_a_key_that_passes_to_another_shot_loses_its_history(film, daemon):
-    daemon.keys()
-    assert daemon.run(FIRST).success and daemon.materialised() == {FIRST}
+def test_a_key_that_passes_to_another_shot_loses_its_history_and_the_picture_follows_its_shot(film, daemon):
+    daemon.tick()
+    assert daemon.run(FIRST).success
+    picture = daemon.metadata(FIRST)["preview"]
     film.run("plan", "ep01", "--export", film.root / "plan.json")
     plan = json.loads((film.root / "plan.json").read_bytes())
     plan["shots"] = [shot(1, 1, "Mud.", uid="new"), plan["shots"][0] | {"shot": 2}]
     film.adopt(plan)
-    daemon.keys()
-    assert daemon.materialised() == set()
-    check = dg.AssetCheckKey(dg.AssetKey("ref_payload"), "ref_contract")
-    assert daemon.instance.event_log_storage.get_asset_check_execution_history(check, limit=5) == []
+    daemon.tick()
+    assert (daemon.materialised(), daemon.metadata(SECOND)["preview"]) == ({SECOND}, picture)
+    assert daemon.instance.get_runs_count() == 0 and "up_to_date" not in daemon.checks(FIRST)
 
 
 def test_a_backfill_of_one_episode_cannot_reach_the_stills_of_others(daemon):
-    daemon.keys()
-    graph, assets = defs.resolve_asset_graph(), [dg.AssetKey("shot_list"), *(dg.AssetKey(step.value) for step in Step)]
-    backfill = PartitionBackfill.from_asset_partitions(
-        "all", graph, ["ep01"], assets, time.time(), {}, daemon.instance, False, None, None, None
-    )
-    targets = backfill.get_asset_backfill_data(graph).target_subset.iterate_asset_partitions()
+    backfill = backfill_of(daemon.instance, ["ep01"], [dg.AssetKey("shot_list"), *STILL_ASSETS])
+    targets = backfill.get_asset_backfill_data(defs.resolve_asset_graph()).target_subset.iterate_asset_partitions()
     assert [each.partition_key for each in targets] == ["ep01"]
 
 
-def test_a_board_that_does_not_fit_in_one_tick_is_finished_by_later_ones(film, daemon, monkeypatch):
-    monkeypatch.setattr(sensors, "_TICK_BUDGET_S", -1)
-    written = []
-    for _ in range(3):
-        daemon.pulled()
-        written.append((film.root / "out/ep01/index.html").exists())
-    assert written == [False, False, True]
+def test_history_is_pruned_only_when_asked_and_each_partition_keeps_its_latest(film, daemon):
+    daemon.tick()
+    *_, latest = (daemon.run(FIRST).run_id for _ in range(2))
+    only = daemon.run(SECOND).run_id
+    film.edit("S1_Shot2", cites=["P03"])
+    *_, blocked = (daemon.run(SECOND).run_id for _ in range(2))
+    daemon.tick()
+    before = [daemon.checks(key) for key in (FIRST, SECOND)]
+    assert daemon.instance.get_runs_count() == 5
+    film.configure(top="prune_history = true")
+    daemon.tick()
+    assert set(daemon.instance.get_run_ids()) == {latest, only, blocked}
+    assert [daemon.checks(key) for key in (FIRST, SECOND)] == before
+    pictures = daemon.instance.fetch_materializations(dg.AssetKey("image"), limit=10).records
+    assert [each.run_id for each in pictures] == [only, latest]
+
+
+def test_the_canary_runs_daily_and_when_a_pinned_stills_plan_changes(film, daemon, monkeypatch):
+    def runs():
+        return len(daemon.tick("canary_sensor"))
+
+    film.run("canary", "pin", FIRST)
+    assert (runs(), runs()) == (1, 0)
+    film.edit("S1_Shot2", prompt="Not pinned.")
+    assert runs() == 0
+    film.edit("S1_Shot1", plate="L09B01")
+    assert (runs(), runs()) == (1, 0)
+    monkeypatch.setattr(canary, "DAY_S", 0)
+    assert runs() == 1
 
 
 def test_a_runs_page_is_sent_events_as_they_come(film, daemon):

@@ -13,7 +13,8 @@ from roadflow.orchestration.internals.names import GRPC_INFO_TAG, CheckRunHealth
 from roadflow.project import Project
 from roadflow.store.ledger import Ledger
 
-_CANARY_JOB, _CANARY_ASSET = "run_canary", dg.AssetKey("canary")
+# They are free. The canary's webhook is a secret that workers are not given, and the board belongs in this folder.
+_LOCAL_JOBS, _LOCAL_ASSETS = ("run_canary", "write_board"), {dg.AssetKey("canary"), dg.AssetKey("board")}
 CELERY_SETTINGS = {
     # A run is acknowledged when it is taken. Redis would hand an unacknowledged one to a second worker after an hour.
     "task_acks_late": False,
@@ -56,8 +57,7 @@ class ProjectCeleryRunLauncher(CeleryRunLauncher):
 
     def launch_run(self, context: LaunchRunContext) -> None:
         run = context.dagster_run
-        if run.job_name == _CANARY_JOB or _CANARY_ASSET in (run.asset_selection or ()):
-            # It is free, and its webhook's URL is a secret that workers are not given.
+        if run.job_name in _LOCAL_JOBS or _LOCAL_ASSETS.intersection(run.asset_selection or ()):
             self._local.launch_run(context)
             return
         project = Project.open(self._root)

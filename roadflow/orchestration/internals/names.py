@@ -1,8 +1,8 @@
 """Tags, types and errors that Dagster does not export, and that the rest of roadflow uses as they are."""
 
-from dagster._core.errors import DagsterAssetCheckFailedError
+from dagster._core.definitions.data_version import DATA_VERSION_TAG
 from dagster._core.launcher import CheckRunHealthResult, LaunchRunContext, WorkerStatus
-from dagster._core.storage.dagster_run import NOT_FINISHED_STATUSES
+from dagster._core.storage.dagster_run import FINISHED_STATUSES, NOT_FINISHED_STATUSES
 from dagster._core.storage.tags import (
     ASSET_PARTITION_RANGE_END_TAG,
     ASSET_PARTITION_RANGE_START_TAG,
@@ -16,10 +16,11 @@ __all__ = [
     "ASSET_PARTITION_RANGE_END_TAG",
     "ASSET_PARTITION_RANGE_START_TAG",
     "BACKFILL_ID_TAG",
+    "DATA_VERSION_TAG",
+    "FINISHED_STATUSES",
     "GRPC_INFO_TAG",
     "NOT_FINISHED_STATUSES",
     "CheckRunHealthResult",
-    "DagsterAssetCheckFailedError",
     "ExecuteRunArgs",
     "LaunchRunContext",
     "WorkerStatus",

@@ -119,8 +119,11 @@ def _await_code(workspace: Path, closed: threading.Event | None = None) -> None:
 
 
 def _when_input_closes(then: Callable[[], object]) -> None:
+    descriptor = os.dup(0)  # On Windows, loading a DLL hangs while a thread is reading standard input.
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+
     def watch() -> None:
-        while os.read(0, 1):
+        while os.read(descriptor, 1):
             pass
         then()
 

@@ -19,6 +19,7 @@ from resources.launched import STOP_FILE_VARIABLE
 from resources.run_context import PROJECT_VARIABLE
 from roadflow.core.errors import RoadflowError
 from roadflow.core.files import write_text
+from roadflow.orchestration.catch_up import catch_up
 from roadflow.orchestration.instance import dagster_home, instance_environment, open_instance
 from roadflow.orchestration.internals.names import BACKFILL_ID_TAG
 from roadflow.orchestration.internals.ui_services import Service
@@ -31,6 +32,8 @@ START_TIMEOUT_S = 300
 CALLS_GRACE_S = 30
 _EXIT_GRACE_S = 5
 _POLL_S = 0.1
+# While the services start. The sensor shows the pictures that do not fit in this.
+_CATCH_UP_S = 3
 _UNDER_WAY = [dg.DagsterRunStatus.STARTING, dg.DagsterRunStatus.STARTED, dg.DagsterRunStatus.CANCELING]
 
 
@@ -76,6 +79,7 @@ class _Session:
         for service in Service:
             self._services[service] = self._started(service)
         _ = self._project.residue  # After an upgrade, each of a backfill's first runs would do the audit itself.
+        catch_up(self._project, self._instance, budget_s=_CATCH_UP_S)
 
     def await_answer(self) -> bool:
         deadline = time.monotonic() + START_TIMEOUT_S

@@ -1,0 +1,60 @@
+"""Dagster's daemon, ticked by hand, and what its UI would show."""
+
+import dagster as dg
+
+from assets.partitions import STILLS
+from checks.gates import CHECKS
+from resources.launched import LaunchedRunContext
+from roadflow.definitions import defs
+from roadflow.orchestration.instance import QUIET
+
+
+class Daemon:
+    def __init__(self, instance):
+        self.instance, self.cursors = instance, {}
+
+    def tick(self, name="show_pulled_stills"):
+        given = {"instance": self.instance, "definitions": defs, "resources": {"run_context": LaunchedRunContext()}}
+        with (
+            dg.build_sensor_context(cursor=self.cursors.get(name), **given) as context,
+            dg.partition_loading_context(dynamic_partitions_store=self.instance),
+        ):
+            tick = defs.resolve_sensor_def(name).evaluate_tick(context)
+        self.cursors[name] = tick.cursor
+        return tick.run_requests
+
+    def keys(self):
+        self.tick("partitions_follow_plans")
+        return self.instance.get_dynamic_partitions("stills")
+
+    def run(self, key, tags=None, job="render_still"):
+        return defs.resolve_job_def(job).execute_in_process(QUIET, self.instance, key, raise_on_error=False, tags=tags)
+
+    def materialised(self, asset="image"):
+        return self.instance.get_materialized_partitions(dg.AssetKey(asset))
+
+    def metadata(self, key, asset="image"):
+        only = dg.AssetRecordsFilter(dg.AssetKey(asset), asset_partitions=[key])
+        (record,) = self.instance.fetch_materializations(only, limit=1).records
+        return {name: each.value for name, each in record.asset_materialization.metadata.items()}
+
+    def checks(self, key):
+        """Each check that has a status for this still, by Dagster's own reckoning."""
+        with dg.partition_loading_context(dynamic_partitions_store=self.instance):
+            states = self.instance.event_log_storage.get_asset_check_state([(c.key, STILLS) for c in CHECKS.values()])
+            return {
+                check.name: status.name
+                for check, state in states.items()
+                for status, subset in state.subsets.items()
+                if key in subset.value.get_partition_keys()
+            }
+
+    def not_passed(self, key):
+        return {name: status for name, status in self.checks(key).items() if status != "SUCCEEDED"}
+
+    def description(self, key, name):
+        history = self.instance.event_log_storage.get_asset_check_execution_history(CHECKS[name].key, limit=100)
+        return next(each.evaluation.description for each in history if each.partition == key)
+
+    def last_event_id(self):
+        return self.instance.event_log_storage.get_maximum_record_id()
