@@ -173,7 +173,7 @@ def choose_background(detail: SceneDetail, meter: Meter | None = None) -> ChainB
         subject=chosen.subject if chosen else None,
         chain=[each.id for each in plate_chain(progress.snapshot.plan, plate.subject if plate else None)],
         sha256=plate.picture.sha256 if plate and plate.picture else None,
-        candidates=[_candidate(each) for each in selection.background] if selection else [],
+        candidates=[_candidate(progress, each) for each in selection.background] if selection else [],
     )
 
 
@@ -184,7 +184,7 @@ def gather_references(background: ChainBackground, meter: Meter | None = None) -
         vars(entry) | {"sha256": each.picture.sha256 if each.picture else None}
         for entry, each in zip(reference_entries(resolved), resolved.payload, strict=True)
     ]
-    candidates = [_candidate(each) for each in selection.others] if selection else []
+    candidates = [_candidate(progress, each) for each in selection.others] if selection else []
     return RefPayload(progress, references, progress.snapshot.project.image_model.max_references, candidates)
 
 
@@ -260,8 +260,9 @@ def _why_not_drawn(progress: Progress) -> RoadflowError | None:
     return None
 
 
-def _candidate(decision: Decision) -> Row:
-    return {"subject": decision.subject, "attached": decision.attached, "reason": decision.reason}
+def _candidate(progress: Progress, decision: Decision) -> Row:
+    reason = progress.snapshot.explain(decision).text
+    return {"subject": decision.subject, "attached": decision.attached, "reason": reason}
 
 
 def _why_chosen(resolved: ResolvedPicture) -> str:

@@ -1,20 +1,23 @@
 """What a UI needs for itself alone: a port, and the project. Two daemons would launch every run twice."""
 
 import errno
+import json
 import os
 import socket
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext, suppress
 
+import psutil
 from filelock import FileLock, Timeout
 
 from roadflow.core.errors import InputError
-from roadflow.core.files import write_text
+from roadflow.core.files import write_json
 from roadflow.project import Project
 from roadflow.store.heartbeat import dead_after_s
 
 HOST = "127.0.0.1"
+_CLAIM_FILE = "ui.json"
 
 
 def free_port(wanted: int) -> int:
@@ -33,20 +36,30 @@ def free_port(wanted: int) -> int:
 @contextmanager
 def sole_ui(project: Project, port: int) -> Iterator[int]:
     """Claims the project and then the port, so that a second UI hears of the first and not of its port."""
-    note = project.state / "ui-address.txt"
     project.state.mkdir(exist_ok=True)
     try:
         lock = FileLock(project.state / "ui.lock").acquire(blocking=False)
     except Timeout:
-        place = ""
-        with suppress(OSError):
-            place = f" at {note.read_text(encoding='utf-8')}"
+        place = f" at {address}" if (address := ui_address(project)) else ""
         raise InputError(f"this project's UI is already running{place}", "use that one, or stop it first") from None
     with lock:
         port = free_port(port)
-        write_text(note, f"http://{HOST}:{port}")
-        with nullcontext() if project.ledger.database.is_sqlite else _across_machines(project):
-            yield port
+        claim = {"port": port, "pid": os.getpid(), "started_at": psutil.Process().create_time()}
+        write_json(project.state / _CLAIM_FILE, claim)
+        try:
+            with nullcontext() if project.ledger.database.is_sqlite else _across_machines(project):
+                yield port
+        finally:
+            (project.state / _CLAIM_FILE).unlink(missing_ok=True)
+
+
+def ui_address(project: Project) -> str | None:
+    """Where this machine's UI for the project is, if it is up. One that was killed leaves its file behind."""
+    with suppress(OSError, ValueError, KeyError, psutil.Error):
+        claim = json.loads((project.state / _CLAIM_FILE).read_bytes())
+        if abs(psutil.Process(claim["pid"]).create_time() - claim["started_at"]) < 2:
+            return f"http://{HOST}:{claim['port']}"
+    return None
 
 
 @contextmanager
