@@ -13,7 +13,6 @@ from roadflow.plan.ids import LOOK_ID, split_look
 from roadflow.plan.language import Language, language_of
 from roadflow.plan.revision import PlanRevision
 from roadflow.plan.screenplay import Screenplay
-from roadflow.plan.script_draft import ScriptDraft
 from roadflow.plan.targets import Target, is_subject
 from roadflow.project import Project
 from roadflow.rules.records import AttachedRef, Take
@@ -70,9 +69,7 @@ class EpisodeSnapshot:
 
     @cached_property
     def screenplay(self) -> Screenplay | None:
-        memory, number = _memory(self.project, self.episode), self.revision.provenance.draft
-        if number is None or (draft := memory.draft) is None or draft.number != number:
-            draft = memory.draft = self.project.ledger.episodes.draft(self.episode)
+        draft = self.project.ledger.episodes.draft(self.episode)
         return draft.screenplay if draft else None
 
     @cached_property
@@ -149,7 +146,6 @@ class EpisodeSnapshot:
 @dataclass
 class _EpisodeMemory:
     pictures: dict[str, KeptPicture] = field(default_factory=dict)
-    draft: ScriptDraft | None = None
     current: WeakValueDictionary[str, EpisodeSnapshot] = field(default_factory=WeakValueDictionary)
     """By mark. A snapshot holds its ledger, which would never be let go if this held the snapshot."""
 
