@@ -1,6 +1,7 @@
 """A film project: a folder with settings, and the plain objects that they describe."""
 
 import uuid
+from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 from string import Template
@@ -8,8 +9,9 @@ from string import Template
 from sqlalchemy import URL
 
 from roadflow.core.errors import InputError
-from roadflow.core.files import write_text
+from roadflow.core.files import make_folder, never_remake, write_text
 from roadflow.core.findings import Finding
+from roadflow.core.partials import PATTERN, remove_abandoned
 from roadflow.core.quiet import quiet_libraries
 from roadflow.core.settings import SETTINGS_FILE, Keys, Settings, load_settings
 from roadflow.plan.revision import PlanRevision
@@ -32,6 +34,7 @@ _NOT_FOR_GIT = f".env\n{STATE_FOLDER}/\nout/\n"
 class Project:
     def __init__(self, root: Path, settings: Settings, keys: Keys) -> None:
         quiet_libraries()
+        never_remake(root)
         self.root = root
         self.settings = settings
         self.keys = keys
@@ -60,6 +63,8 @@ class Project:
         if any(place.is_file() for place in (folder, *folder.parents)):
             raise InputError(f"{folder} is a file, or lies inside one", fix="name a folder")
         settings = Template(_NEW_SETTINGS.read_text(encoding="utf-8")).substitute(pack=pack_versions()[-1])
+        with suppress(OSError):  # Writing the first file then says why.
+            folder.mkdir(parents=True, exist_ok=True)
         for name, text in ((SETTINGS_FILE, settings), (".gitignore", _NOT_FOR_GIT)):
             if not (folder / name).exists():
                 write_text(folder / name, text)
@@ -69,7 +74,7 @@ class Project:
     def database_url(self) -> URL:
         if self.settings.database_url:
             return normalised_url(self.settings.database_url)
-        self.state.mkdir(exist_ok=True)
+        make_folder(self.state)
         return URL.create("sqlite", database=str(self.state / "ledger.db"))
 
     @cached_property
@@ -85,6 +90,12 @@ class Project:
     def residue(self) -> tuple[Finding, ...]:
         """What the audit finds in the installed code and this project's prompts."""
         return installed_residue(self.pack)
+
+    def remove_partial_files(self) -> None:
+        """Those that a killed process left half written."""
+        pictures = Path(self.pictures.blobs.place(""))
+        inside = (path for folder in (self.state, self.out) for path in folder.rglob(PATTERN))
+        remove_abandoned([*self.root.glob(PATTERN), *pictures.glob(PATTERN), *inside])
 
     def new_order(self, max_cost_usd: float | None = None) -> Order:
         order = Order(uuid.uuid4().hex, max_cost_usd=max_cost_usd)

@@ -9,12 +9,14 @@ import time
 from pathlib import Path
 
 from click.testing import CliRunner
+from sqlalchemy import select
 
 from roadflow.cli.main import cli
 from roadflow.planning.plan_import import import_plan
 from roadflow.project import Project
 from roadflow.stills.maker import Maker
 from roadflow.stills.snapshot import EpisodeSnapshot
+from roadflow.store.schema import calls
 from tests.shortcuts import copy_empty_history
 
 CONTRACT = Path(__file__).parent / "cases" / "contract"
@@ -136,6 +138,10 @@ class FilmFixture:
 
     def stored_path(self, name):
         return Path(self.project.pictures.blobs.place(self.resolved(name).shown.picture.name))
+
+    def ledger_calls(self):
+        rows = select(calls).order_by(calls.c.started_at)
+        return self.project.ledger.database.read(lambda connection: connection.execute(rows).all())
 
     def stored_pictures(self):
         return set(self.project.pictures.blobs.stamps())

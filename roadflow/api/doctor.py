@@ -12,6 +12,7 @@ from roadflow.api.probes import TrialCall, probe_image, probe_request, probe_tex
 from roadflow.core.counts import dollars
 from roadflow.core.errors import InputError, RoadflowError, StorageError
 from roadflow.core.pictures import Picture, own_picture
+from roadflow.orchestration.history import damaged_history
 from roadflow.plan.revision import DRAFT_DIRECTOR
 from roadflow.project import Project
 from roadflow.providers.catalog import Catalog, ImageFacts, TextFacts
@@ -135,7 +136,15 @@ def _ledger(project: Project) -> Verdict:
     detail = f"{'SQLite' if ledger.database.is_sqlite else 'PostgreSQL'}; episodes: {len(episodes)}; spent: {spent}"
     if cap_usd is not None and spent.known_usd >= cap_usd > 0:
         return Verdict(Status.WARNING, f"{detail}, which reaches the cap", "raise max_cost_usd in roadflow.toml")
-    return Verdict(Status.OK, detail + (f" of {dollars(cap_usd)}" if cap_usd is not None else ""))
+    detail += f" of {dollars(cap_usd)}" if cap_usd is not None else ""
+    return Verdict(Status.OK, ". ".join([detail, *(str(each).rstrip(".") for each in ledger.calls.overruns())]))
+
+
+def _history(project: Project) -> Verdict:
+    if path := damaged_history(project):
+        fix = "the next command that needs it sets it aside and starts afresh; it holds nothing that was paid for"
+        return Verdict(Status.WARNING, f"{path} is damaged", fix)
+    return Verdict(Status.OK, "Dagster's history has no damaged file")
 
 
 def _sqlite_damage(connection: Connection) -> str | None:
@@ -203,4 +212,5 @@ _CHECKS: dict[str, Callable[[Project], Verdict]] = {
     "pack": _pack,
     "ledger": _ledger,
     "pictures": _pictures,
+    "history": _history,
 }

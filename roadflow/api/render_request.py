@@ -1,6 +1,6 @@
 """What a render covers, and what that would take."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
@@ -18,6 +18,7 @@ from roadflow.stills.dependencies import inputs_first, to_make
 from roadflow.stills.inventory import FullInventory
 from roadflow.stills.resolved import ResolvedPicture
 from roadflow.stills.snapshot import EpisodeSnapshot, full_target
+from roadflow.store.rescue import rescue_name, rescued_names
 
 # For an episode that is not planned yet: one sheet or plate for every few stills.
 SHEETS_PER_STILL = 0.3
@@ -31,6 +32,8 @@ class RenderScope:
     resolved_pictures: Sequence[ResolvedPicture]
     unplanned: Mapping[str, set[str]]
     """Each episode's scenes that were asked for and are left out, as they are yet to be planned."""
+    rescued: Collection[str]
+    """The answers that were paid for and are yet to be stored."""
     retakes: Mapping[str, int] = field(default_factory=dict)
     """How many new takes each owner is to get."""
     resumes: str | None = None
@@ -43,6 +46,7 @@ class RenderScope:
     def requests(self) -> list[ImageRequest]:
         """One for each image call that is needed."""
         dues = (due for resolved in to_make(self.resolved_pictures) for due in resolved.due if due.answer is None)
+        dues = (due for due in dues if rescue_name(due.request.digest, due.attempt) not in self.rescued)
         further = [each.requests[0] for each in self.retaken for _ in range(1, self.retakes[each.owner])]
         return [each for each in (*{due.key: due.request for due in dues}.values(), *further) if not is_card(each)]
 
@@ -122,7 +126,7 @@ class RenderRequest:
     ) -> RenderScope:
         ledger, revisions = self.project.ledger, list(revisions)
         since = ledger.orders.number(order) if order else ledger.orders.newest() + 1
-        inventory = FullInventory(ledger, self.project.pictures)
+        rescued, inventory = rescued_names(self.project.state), FullInventory(ledger, self.project.pictures)
 
         def scoped(retakes: Mapping[str, int], resumes: str | None = None) -> RenderScope:
             snapshots = {
@@ -132,7 +136,7 @@ class RenderRequest:
             resolved_pictures = {
                 resolved.key: resolved for each in snapshots.values() for resolved in self._resolved(each, unknown)
             }
-            return RenderScope(snapshots, list(resolved_pictures.values()), unknown, retakes, resumes)
+            return RenderScope(snapshots, list(resolved_pictures.values()), unknown, rescued, retakes, resumes)
 
         if not self._retake:
             return scoped({})

@@ -3,6 +3,7 @@
 import threading
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 
 from roadflow.api.base import FilmFolder
 from roadflow.api.effects import Change, Effects, refresh_boards
@@ -22,12 +23,15 @@ from roadflow.api.quotes import Price, Question, question_for, require_amount, r
 from roadflow.api.render_outcome import Rendered, RenderQuote, quote_of, rendered, summary_document
 from roadflow.api.render_request import RenderRequest, RenderScope, price_of
 from roadflow.core.counts import counted
-from roadflow.core.errors import CostCapError, InputError, RoadflowError
+from roadflow.core.errors import CostCapError, InputError, RoadflowError, StorageError
+from roadflow.core.files import require_in_place
 from roadflow.orchestration.batch import Batch, run_batch
+from roadflow.orchestration.history import set_aside_damaged_history
 from roadflow.orchestration.task_queue import Task, tasks_for
 from roadflow.orchestration.worker_messages import Result
 from roadflow.planning.episode_direction import director_for
 from roadflow.planning.revisions.unplaced_work import unplaced_report
+from roadflow.project import Project
 from roadflow.providers.costs import Order
 from roadflow.providers.outcomes import CallError, HaltError
 from roadflow.stills.out.summaries import write_summary
@@ -36,11 +40,19 @@ from roadflow.store.meter import StoppedError
 
 class RenderOperations(FilmFolder):
     def quote(
-        self, *targets: str, retake: bool = False, sheets: bool = False, max_cost_usd: float | None = None
+        self,
+        *targets: str,
+        retake: bool = False,
+        sheets: bool = False,
+        max_cost_usd: float | None = None,
+        pack: str | None = None,
     ) -> RenderQuote:
-        """What `render` would make, block and cost. It makes no call and changes nothing."""
+        """What `render` would make, block and cost. It makes no call and changes nothing.
+
+        With `pack`, it is what that prompt pack would come to in place of the project's.
+        """
         require_amount(max_cost_usd)
-        request = self._request(targets, retake=retake, sheets=sheets)
+        request = self._request(targets, retake=retake, sheets=sheets, pack=pack)
         scope = request.foreseen()
         price = price_of(request.project, scope, request.forecasts.values())
         require_holdable_caps(request.project, max_cost_usd, price)
@@ -68,10 +80,16 @@ class RenderOperations(FilmFolder):
         order = agreed.order if agreed else request.project.new_order(max_cost_usd)
         return _Render(request, order, ask, agreed, on_event, stop or threading.Event()).run()
 
-    def _request(self, targets: Sequence[str], *, retake: bool, sheets: bool) -> RenderRequest:
+    def _request(self, targets: Sequence[str], *, retake: bool, sheets: bool, pack: str | None = None) -> RenderRequest:
         if not targets:
             raise InputError("nothing was named to render", fix="name an episode, a scene or a still, such as ep01")
-        return RenderRequest(self._project(), targets, retake=retake, sheets=sheets)
+        project = self._project()
+        return RenderRequest(_with_pack(project, pack) if pack else project, targets, retake=retake, sheets=sheets)
+
+
+def _with_pack(project: Project, pack: str) -> Project:
+    prompts = project.settings.prompts.model_copy(update={"pack": pack})
+    return Project(project.root, project.settings.model_copy(update={"prompts": prompts}), project.keys)
 
 
 @dataclass
@@ -119,6 +137,10 @@ class _Render:
         tasks = tasks_for(scope.resolved_pictures, revisions, self.project.ledger.shown.all())
         batch = self._draw(tasks) if tasks else Batch()
         batch.error = batch.error or unplanned
+        try:
+            require_in_place(self.project.root)
+        except StorageError as moved:  # No state can be told from the old path, where every picture looks lost.
+            return self._result(replace(scope, resolved_pictures=[]), replace(batch, error=moved, failures={}))
         return self._finish(scope.now(self.project) if tasks or scope.retakes else scope, batch)
 
     def _notice(self, text: str) -> None:
@@ -165,9 +187,15 @@ class _Render:
 
         self._change = self._change or Change(self.project)
         self.on_event(DrawingStarted(len(tasks), self.project.image_model.is_sketch))
-        return run_batch(
-            self.project, self.order, tasks, self.stop, on_finish, lambda busy: self.on_event(Stopping(busy))
+        run = partial(
+            run_batch, self.project, self.order, tasks, self.stop, on_finish, lambda busy: self.on_event(Stopping(busy))
         )
+        first = run()
+        is_unexplained = first.error is not None and not isinstance(first.error, CallError | CostCapError)
+        if not (is_unexplained and set_aside_damaged_history(self.project, self._notice)):
+            return first
+        second = run()  # As the same order, which buys nothing twice.
+        return replace(second, runs=first.runs + second.runs, made=[*first.made, *second.made])
 
     def _result(self, scope: RenderScope, batch: Batch, question: Question | None = None) -> Rendered:
         ledger = self.project.ledger
@@ -188,6 +216,7 @@ class _Render:
             else:
                 result.effects.boards = refresh_boards(scope.snapshots.values(), scope.snapshots)
             result.boards.extend(each for each in result.effects.boards if each.parent.name in scope.snapshots)
+            self.project.remove_partial_files()
             write_summary(self.project.out, self.order.id, summary_document(scope, result))
         except RoadflowError as error:
             return replace(result, error=result.error or error)

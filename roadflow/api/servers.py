@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from roadflow.api.base import FilmFolder
 from roadflow.core.errors import InputError
+from roadflow.orchestration.history import set_aside_damaged_history
 from roadflow.store.database import normalised_url
 
 if TYPE_CHECKING:
@@ -41,6 +42,7 @@ def serve_ui(folder: Path, port: int, on_ready: Tell, tell: Tell) -> None:
 
     project = Project.open(folder)
     with sole_ui(project, port) as claimed:
+        set_aside_damaged_history(project, tell)
         tell("Starting Dagster.")
         from roadflow.orchestration.ui.session import serve
 

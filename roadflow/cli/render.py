@@ -21,6 +21,7 @@ from roadflow.core.errors import InputError
 @click.option("--max-cost", type=float, metavar="USD", help="Stop before this command could spend more.")
 @click.option("--retake", is_flag=True, help="Make a new take of just what is named.")
 @click.option("--sheets", is_flag=True, help="Make only the targets' sheets and plates, to review them first.")
+@click.option("--pack", metavar="NAME", help="With --dry-run: what moving to another prompt pack would take.")
 @click.option("--yes", "-y", is_flag=True, help="Do not ask before spending.")
 @json_option
 @click.pass_obj
@@ -31,6 +32,7 @@ def command(
     max_cost: float | None,
     retake: bool,
     sheets: bool,
+    pack: str | None,
     yes: bool,
     as_json: bool,
 ) -> None:
@@ -41,7 +43,10 @@ def command(
     """
     film = invocation.film()
     if dry_run:
-        _finish_quote(film.quote(*targets, retake=retake, sheets=sheets, max_cost_usd=max_cost), max_cost, as_json)
+        quote = film.quote(*targets, retake=retake, sheets=sheets, max_cost_usd=max_cost, pack=pack)
+        _finish_quote(quote, max_cost, as_json)
+    if pack is not None:
+        raise InputError("--pack is only for a dry run", fix="add --dry-run, or set prompts.pack in roadflow.toml")
     render = partial(film.render, *targets, retake=retake, sheets=sheets, max_cost_usd=max_cost)
     agreed = None
     while True:

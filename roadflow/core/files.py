@@ -3,7 +3,6 @@
 import json
 import os
 import re
-import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -11,16 +10,41 @@ from typing import BinaryIO
 
 from roadflow.core.errors import StorageError
 from roadflow.core.hashing import digest
+from roadflow.core.partials import partial_name
 
 _UNPORTABLE = re.compile(r"[^\w-]+")
+_PROJECT_FOLDERS: set[Path] = set()
+
+
+def never_remake(root: Path) -> None:
+    """Once a project's folder is gone it was moved, and a new one at the old path would swallow what is written."""
+    _PROJECT_FOLDERS.add(root)
+
+
+def require_in_place(root: Path) -> None:
+    if not root.is_dir():
+        raise StorageError(
+            f"the project's folder {root} was moved or renamed while roadflow was working in it",
+            fix="run it again in the new place; pictures that were paid for are kept there",
+        )
+
+
+def make_folder(folder: Path) -> None:
+    """With its parents, as far up as a project's own folder."""
+    if folder in _PROJECT_FOLDERS:
+        require_in_place(folder)
+    elif not folder.is_dir():
+        if folder.parent != folder:
+            make_folder(folder.parent)
+        folder.mkdir(exist_ok=True)
 
 
 @contextmanager
 def replacing(path: Path) -> Iterator[BinaryIO]:
     """A stream that becomes `path` when the block ends. After an error, `path` is as it was."""
-    partial = path.with_name(f".{uuid.uuid4().hex}.partial")
+    partial = path.with_name(partial_name())
     try:
-        path.parent.mkdir(parents=True, exist_ok=True)
+        make_folder(path.parent)
         try:
             with partial.open("wb") as file:
                 yield file

@@ -4,6 +4,8 @@ import threading
 from collections.abc import Callable
 from concurrent.futures import Future, wait
 
+from roadflow.core.errors import RoadflowError
+from roadflow.orchestration.history import log_notice, set_aside_damaged_history
 from roadflow.orchestration.instance import open_instance
 from roadflow.orchestration.partitions import sync_partitions
 from roadflow.orchestration.run_context import DIRECTIONS_TAG, RunContext, order_tag
@@ -18,13 +20,24 @@ _TURN = threading.Lock()
 _POLL_S = 0.1
 
 
-def register(project: Project) -> None:
-    with open_instance(project) as instance:
-        sync_partitions(project, instance)
+Tell = Callable[[str], object]
+
+
+def register(project: Project, tell: Tell = log_notice) -> None:
+    def sync() -> None:
+        with open_instance(project) as instance:
+            sync_partitions(project, instance)
+
+    _on_sound_history(project, sync, tell)
 
 
 def run_episode(
-    project: Project, episode: str, directions: Directions, order: Order, stop: threading.Event | None = None
+    project: Project,
+    episode: str,
+    directions: Directions,
+    order: Order,
+    stop: threading.Event | None = None,
+    tell: Tell = log_notice,
 ) -> None:
     """Once `stop` is set, calls in flight finish and are kept, and no other is sent. Ctrl-C sets it too."""
     stop = stop or threading.Event()
@@ -39,7 +52,20 @@ def run_episode(
         finally:
             _TURN.release()
 
-    _in_own_thread(run, stop)
+    if directions.replan or directions.note:  # Done a second time, these would be paid for again.
+        set_aside_damaged_history(project, tell)
+        _in_own_thread(run, stop)
+    else:
+        _on_sound_history(project, lambda: _in_own_thread(run, stop), tell)
+
+
+def _on_sound_history(project: Project, work: Callable[[], None], tell: Tell) -> None:
+    try:
+        work()
+    except Exception as error:
+        if isinstance(error, RoadflowError) or not set_aside_damaged_history(project, tell):
+            raise
+        work()
 
 
 def _await_turn(stop: threading.Event) -> None:

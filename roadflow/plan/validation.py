@@ -40,6 +40,7 @@ def plan_problems(plan: Plan) -> list[Problem]:
     return problems
 
 
+_LONGEST_CYCLE_SHOWN = 12
 Faults = Iterator[tuple[str, str]]
 
 
@@ -111,9 +112,17 @@ def _plate(plan: Plan, plate: Plate) -> Faults:
     chain = {plate.id: plate}
     while (parent := plan.plate_by_id.get(plate.parent or "")) is not None:
         if parent.id in chain:
-            yield "parent", f"the plates form a cycle: {' -> '.join([*chain, parent.id])}"
+            yield from _cycle([*chain, parent.id])
             return
         plate = chain[parent.id] = parent
+
+
+def _cycle(path: list[str]) -> Faults:
+    """A long one is told once, by its first plate, and with its middle left out."""
+    if len(path) <= _LONGEST_CYCLE_SHOWN:
+        yield "parent", f"the plates form a cycle: {' -> '.join(path)}"
+    elif path[0] == path[-1] == min(path):
+        yield "parent", f"the plates form a cycle: {' -> '.join([*path[:3], f'{len(path) - 5} more', *path[-2:]])}"
 
 
 def _names(shot: Shot) -> Faults:

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from roadflow.core.errors import GateError, StorageError
+from roadflow.core.files import require_in_place
 from roadflow.core.findings import Finding
 from roadflow.core.hashing import sha256
 from roadflow.core.pictures import Picture
@@ -98,6 +99,10 @@ class Drawer:
         )
         answers = []
 
+        def confirm() -> None:
+            require_in_place(self._project.root)
+            self._confirm()
+
         def keep(drawing: Drawing) -> None:
             try:
                 answers.append(self._keep(self._project.pictures.put(drawing.data), sent))
@@ -107,7 +112,8 @@ class Drawer:
 
         name, place = self._resolved.name, (self._due.request.digest, self._due.attempt)
         call = Call(CallKind.IMAGE, model.name, request.digest, name, self._episode, model.quote(request), place)
-        self._meter.pay(call, prepared.send, keep, self._confirm)
+        with self._rescue.following():
+            self._meter.pay(call, prepared.send, keep, confirm)
         return answers[0]
 
     def _demand(self, planned: list[str], handed: list[bytes], *, same_prompt: bool) -> None:

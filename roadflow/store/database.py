@@ -84,6 +84,8 @@ def without_password(url: URL) -> str:
 class Database:
     """Work is passed as a function, because a transaction that lost its connection is run again from its start."""
 
+    is_read_only = False
+
     def __init__(self, url: URL) -> None:
         self.url = url
         self.is_sqlite = url.get_backend_name() == "sqlite"

@@ -10,6 +10,7 @@ from roadflow.store.episodes import Episodes
 from roadflow.store.facts import Facts
 from roadflow.store.leases import Leases
 from roadflow.store.orders import Orders
+from roadflow.store.read_only import ReadOnlyDatabase, is_read_only
 from roadflow.store.retakes import Retakes
 from roadflow.store.shown import Shown
 from roadflow.store.takes import Takes
@@ -18,7 +19,7 @@ from roadflow.store.upgrade import upgrade
 
 class Ledger:
     def __init__(self, url: URL) -> None:
-        self.database = Database(url)
+        self.database = ReadOnlyDatabase(url) if is_read_only(url) else Database(url)
         upgrade(self.database)
         self.episodes = Episodes(self.database)
         self.answers = Answers(self.database)

@@ -11,7 +11,7 @@ from typing import Any, Protocol
 from sqlalchemy import Connection, select
 
 from roadflow.core.errors import InputError, RoadflowError, StorageError
-from roadflow.core.files import write_bytes
+from roadflow.core.files import make_folder, write_bytes
 from roadflow.core.hashing import sha256
 from roadflow.core.pictures import Picture
 from roadflow.store.database import Database, upsert
@@ -68,7 +68,7 @@ class FolderBlobStore:
 
     def require_room(self) -> None:
         with self._explained():
-            self._folder.mkdir(parents=True, exist_ok=True)
+            make_folder(self._folder)
         if shutil.disk_usage(self._folder).free < LEAST_FREE_BYTES:
             raise StorageError(
                 f"the disk that holds {self._folder} is full, so a picture could not be kept",
@@ -206,7 +206,8 @@ class PictureStore:
             for name, stamp in stamps.items():
                 upsert(connection, verified, picture=name, stamp=stamp)
 
-        self._database.write(note)
+        if not self._database.is_read_only:
+            self._database.write(note)
 
 
 def is_remote(storage_url: str) -> bool:

@@ -3,12 +3,10 @@
 import os
 
 import pytest
-from sqlalchemy import select
 
 from roadflow.providers.outcomes import HaltError
 from roadflow.stills.maker import Maker
 from roadflow.store import meter
-from roadflow.store.schema import calls
 from tests.film import KEY, FilmFixture, plan_of, previous, shot, small_plan
 from tests.loopback import gemini_images as replies
 from tests.loopback.server import Reply
@@ -28,11 +26,6 @@ def of_one_person(count):
     return plan_of(*(shot(1, number, f"C03 waits, {number}.", cast=cast) for number in range(1, count + 1)))
 
 
-def ledger_calls(film):
-    rows = select(calls).order_by(calls.c.started_at)
-    return film.project.ledger.database.read(lambda connection: connection.execute(rows).all())
-
-
 def test_the_cap_holds_with_every_slot_busy_and_is_for_one_command(tmp_path, gemini):
     gemini.delay_s = 0.3
     film = FilmFixture(tmp_path, gemini, unrelated(8), image="concurrency = 4")
@@ -45,7 +38,7 @@ def test_the_cap_holds_with_every_slot_busy_and_is_for_one_command(tmp_path, gem
     spent = film.json("status", "ep01")["spent"]
     assert (spent["image_calls"], spent["cost_usd"]) == (
         8,
-        pytest.approx(sum(row.cost_usd for row in ledger_calls(film))),
+        pytest.approx(sum(row.cost_usd for row in film.ledger_calls())),
     )
 
 
@@ -67,9 +60,9 @@ def test_an_unknown_price_is_never_zero_and_cannot_be_capped(tmp_path, gemini):
 
 def test_a_call_is_in_the_ledger_before_it_is_sent(tmp_path, gemini):
     film, seen = FilmFixture(tmp_path, gemini, unrelated(1)), []
-    gemini.script(lambda call: seen.extend(ledger_calls(film)) or gemini.answer(call))
+    gemini.script(lambda call: seen.extend(film.ledger_calls()) or gemini.answer(call))
     film.make()
-    (before,), (after,) = seen, ledger_calls(film)
+    (before,), (after,) = seen, film.ledger_calls()
     assert (before.outcome, before.cost_usd, after.outcome) == ("in_flight", None, "done")
     assert 0 < after.cost_usd <= before.reserved_usd and after.input_tokens and after.output_tokens
 

@@ -1,13 +1,14 @@
 """Every test here that takes a ledger runs on both databases."""
 
-from operator import methodcaller
+from functools import partial
 
 import pytest
 from sqlalchemy import URL
 
-from roadflow.store import heartbeat, schema
+from roadflow.store import heartbeat
 from roadflow.store.database import Database, normalised_url
 from roadflow.store.ledger import Ledger
+from tests.clock import move_ledger_clock
 from tests.servers import moto, postgres, postgres_url, s3_url  # noqa: F401
 
 
@@ -47,11 +48,4 @@ def stopped_hearts(monkeypatch):
 
 @pytest.fixture
 def move_clock(ledger):
-    """What a jump of the database's clock does to all the times that it has stored."""
-
-    def move_clock(seconds):
-        for table in schema.metadata.sorted_tables:
-            if times := {each: each - seconds for each in table.columns if each.name.endswith("_at")}:
-                ledger.database.write(methodcaller("execute", table.update().values(times)))
-
-    return move_clock
+    return partial(move_ledger_clock, ledger)

@@ -7,6 +7,7 @@ from pathlib import Path
 from pydantic import ValidationError
 
 from roadflow.core.errors import InputError
+from roadflow.core.files import make_folder
 from roadflow.project import Project
 from roadflow.reports.grounding.bible import BIBLE_FILE, LocationBible
 from roadflow.reports.grounding.dossier import Dossier
@@ -28,7 +29,7 @@ def claim_folder(project: Project, dossier: Dossier, started: datetime, out: Pat
         except OSError as error:
             raise InputError(f"{out} cannot be made: {error.strerror}", fix="give --out another folder") from error
     names = (f"{started:%Y-%m-%d_%H%M%S}" + f"-{number}" * (number > 1) for number in count(1))
-    _reports(project, dossier).mkdir(parents=True, exist_ok=True)
+    make_folder(_reports(project, dossier))
     return next(folder for name in names if _is_new(folder := _reports(project, dossier) / name))
 
 
@@ -65,7 +66,7 @@ def _own_folder(folder: Path) -> Path:
         raise InputError(f"{folder} is a file, or lies inside one", fix="give --out a folder")
     if (folder / PAGE_FILE).exists() and not (folder / META_FILE).exists():
         raise InputError(f"{folder} has an {PAGE_FILE} that is not a grounding report", fix="give --out another folder")
-    folder.mkdir(parents=True, exist_ok=True)
+    make_folder(folder)
     return folder
 
 

@@ -2,6 +2,7 @@
 
 import io
 import json
+import os
 import shutil
 from collections.abc import Iterable
 from contextlib import suppress
@@ -9,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from roadflow.core.files import portable_name, write_bytes, write_json
+from roadflow.core.hashing import sha256
 from roadflow.core.pictures import Picture
 from roadflow.project import Project
 from roadflow.rules.records import Take
@@ -17,6 +19,7 @@ from roadflow.stills.resolved import ResolvedPicture
 from roadflow.store.pictures import DamagedPictureError
 
 THUMBNAIL_SIDE = 480
+_SEAL_LENGTH = 16
 _INDEX = "takes.json"
 
 
@@ -36,6 +39,8 @@ class EpisodeFolder:
 
     def publish(self, resolved: ResolvedPicture) -> dict[int, Path]:
         """Copy the takes into its folder, where they are absent or altered. Returns those that are there."""
+        if self._is_read_only:
+            return self._published(resolved)
         before = self.claim(resolved)
         entries = {}
         for take in resolved.takes:
@@ -50,6 +55,14 @@ class EpisodeFolder:
         return {
             take.number: path for take in resolved.takes if (path := self.take_path(resolved, take)).name in entries
         }
+
+    @property
+    def _is_read_only(self) -> bool:
+        return not os.access(next(filter(Path.exists, (self.path, *self.path.parents))), os.W_OK)
+
+    def _published(self, resolved: ResolvedPicture) -> dict[int, Path]:
+        paths = {take: self.take_path(resolved, take) for take in resolved.takes}
+        return {take.number: path for take, path in paths.items() if sha256(_content(path)) == take.picture.sha256}
 
     def claim(self, resolved: ResolvedPicture) -> dict[str, Any]:
         """Set the folder aside if its label has passed to this shot from another. Returns its index."""
@@ -70,13 +83,13 @@ class EpisodeFolder:
     def brought(self, picture: Picture) -> Path | None:
         """A copy of a picture that is not a take here, such as one that the plan brings. `None` if it is lost."""
         path = self.path / "pictures" / f"{picture.sha256[:16]}.{picture.extension}"
-        return path if path.is_file() or self._copy(picture, path) else None
+        return path if sha256(_content(path)) == picture.sha256 or self._copy(picture, path) else None
 
     def thumbnail(self, picture: Picture) -> Path | None:
         path = self.path / "thumbnails" / f"{picture.sha256[:16]}.jpg"
-        if not path.is_file():
+        if (found := _content(path)) != _sealed(found[:-_SEAL_LENGTH], picture):
             try:
-                write_bytes(path, _thumbnail(self._project.pictures.get(picture)))
+                write_bytes(path, _sealed(_thumbnail(self._project.pictures.get(picture)), picture))
             except DamagedPictureError:
                 return None
         return path
@@ -103,6 +116,18 @@ def _entry(take: Take, path: Path) -> dict[str, object]:
     except FileNotFoundError:
         return {}
     return {"sha256": take.picture.sha256, "bytes": status.st_size, "written_ns": status.st_mtime_ns}
+
+
+def _content(path: Path) -> bytes:
+    try:
+        return path.read_bytes()
+    except OSError:
+        return b""
+
+
+def _sealed(jpeg: bytes, picture: Picture) -> bytes:
+    """A hash after the picture's end, where viewers ignore it, tells if the file was altered or swapped."""
+    return jpeg + sha256(picture.sha256.encode() + jpeg)[:_SEAL_LENGTH].encode()
 
 
 def _thumbnail(data: bytes) -> bytes:

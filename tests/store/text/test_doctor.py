@@ -37,7 +37,7 @@ def test_a_new_project_is_sound_and_has_no_call_to_make(run, tmp_path):
     Project.create(tmp_path)
     result = run("-C", tmp_path, "doctor", "--live")
     assert result.exit_code == 0, result.output
-    assert [line.split()[0] for line in result.stdout.splitlines()] == ["ok"] * 8 + ["skipped"] * 2
+    assert [line.split()[0] for line in result.stdout.splitlines()] == ["ok"] * 9 + ["skipped"] * 2
 
 
 def test_bad_settings_are_reported(doctor, tmp_path):
