@@ -62,7 +62,7 @@ def _finish_quote(quote: RenderQuote, max_cost: float | None, as_json: bool) -> 
     else:
         _print_stills(quote)
         for warning in quote.warnings:
-            say(f"{warning.still}  continuity: {warning.problem}")
+            say(f"{warning.still}  warning: {warning.problem}")
         if quote.resumes:
             say("This is the rest of a retake that was left unfinished.")
         say(f"Would make {price_in_words(quote)}. Nothing was sent.")
