@@ -20,7 +20,7 @@ from roadflow.api.events import (
 )
 from roadflow.api.plans import run_planning
 from roadflow.api.quotes import Price, Question, question_for, require_amount, require_holdable_caps
-from roadflow.api.render_outcome import Rendered, RenderQuote, quote_of, rendered, summary_document
+from roadflow.api.render_outcome import Rendered, RenderQuote, name_warnings, quote_of, rendered, summary_document
 from roadflow.api.render_request import RenderRequest, RenderScope, price_of
 from roadflow.core.counts import counted
 from roadflow.core.errors import CostCapError, InputError, RoadflowError, StorageError
@@ -160,7 +160,7 @@ class _Render:
                 each.revision.provenance.is_draft for each in scope.snapshots.values()
             )
             scenes = sum(len(each.scenes) for each in forecasts) if price.estimate else 0
-            self.on_event(Priced(price, scenes, project.settings.text.model, is_draft))
+            self.on_event(Priced(price, scenes, project.settings.text.model, is_draft, warnings=name_warnings(scope)))
         return question if self.ask else None
 
     def _plan(self) -> RoadflowError | None:

@@ -86,7 +86,7 @@ class Failure:
     order_id: str
     cause: str
     fix: str
-    failed_at: int = field(default=0, compare=False)
+    newest_order: int = field(default=0, compare=False)
     """The number of the newest order when it failed. The ledger sets it."""
 
 

@@ -52,7 +52,7 @@ class Resolver:
         since: float = 0.0,
         retakes: Iterable[str] = (),
     ) -> None:
-        """A call that failed before `since`, the start of an order, is due again. A later failure stands."""
+        """A call that failed before the order numbered `since` began is due again. A later failure stands."""
         self.project = project
         self.revision = revision
         self.plan = revision.plan
@@ -223,7 +223,7 @@ class Resolver:
         if due.answer is not None and due.answer.refusal is not None:
             return obstacles.refused(spec, due.variation, due.answer.refusal)
         for failure in () if due.answer else self.inventory.failures(due.request.digest):
-            if failure.attempt == due.attempt and failure.failed_at >= self._since:
+            if failure.attempt == due.attempt and failure.newest_order >= self._since:
                 return obstacles.call_failed(spec, due.variation, failure)
         return None
 

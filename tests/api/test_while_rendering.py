@@ -1,5 +1,7 @@
 """What people do while a render has calls in flight, and retakes that are stopped or asked for twice."""
 
+import copy
+import json
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
@@ -47,6 +49,44 @@ def rendering(desk, in_flight=1, **options):
 
 def take_counts(desk):
     return [len(Film.open(desk.root).takes(still).takes) for still in STILLS]
+
+
+def board(desk):
+    return (desk.root / "out/ep01/index.html").read_text(encoding="utf-8")
+
+
+def test_a_render_finishes_its_own_revision_when_an_import_renumbers_its_shots(desk):
+    desk.configure(image="concurrency = 2")
+    film, plan = Film.open(desk.root), copy.deepcopy(desk.plan)
+    for each in plan["shots"]:
+        each["scene"] = str(int(each["scene"]) + 2)
+    plan["shots"].insert(0, shot(1, 1, "A new opening.", uid="new"))
+    (desk.root / "new.json").write_text(json.dumps(plan), encoding="utf-8")
+    with rendering(desk, in_flight=2) as render:
+        film.import_plan("ep01", desk.root / "new.json", yes=True)
+        with ThreadPoolExecutor(1) as thread:
+            drawing = threading.Event()
+            other = thread.submit(film.render, "ep01.S1_Shot1", on_event=lambda event: drawing.set())
+            assert drawing.wait(60)
+            desk.server.release()
+    assert (render.result().error, render.result().ok, other.result().ok) == (None, True, True)
+    assert (len(desk.server.calls), set(desk.states().values())) == (5, {"current"})
+    assert "Frame 1." in film.show("ep01.S3_Shot1").sent_prompt
+    assert "S6_Shot1" in board(desk) and "S2_Shot1" not in board(desk)
+
+
+def test_a_render_finishes_its_own_revision_when_a_draft_inserts_a_scene(tmp_path, gemini):
+    scenes = [f"EXT. {place} - DAY\n\nWind crosses the {place.lower()}.\n" for place in ("PIER", "FIELD", "ROOF")]
+    desk, script = FilmFixture(tmp_path, gemini, image="concurrency = 1"), tmp_path / "script.fountain"
+    film = Film.open(desk.root)
+    script.write_text("\n".join(scenes[1:]), encoding="utf-8")
+    film.add(script, "ep01")
+    with rendering(desk) as render:
+        script.write_text("\n".join(scenes), encoding="utf-8")
+        film.add(script, "ep01")
+    assert (render.result().error, render.result().ok) == (None, True)
+    assert desk.states() == {"S2_Shot1": "current", "S3_Shot1": "current"}
+    assert "S3_Shot1" in board(desk) and "roof" in film.show("ep01.S3_Shot1").sent_prompt
 
 
 @pytest.mark.parametrize("retake", [True, False])
