@@ -1,7 +1,7 @@
 """Directing scenes, and reading and writing the plan as a file."""
 
 import threading
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from roadflow.api.base import FilmFolder, PathName
@@ -14,11 +14,12 @@ from roadflow.core.errors import InputError, Remedy
 from roadflow.plan.revision import DRAFT_DIRECTOR
 from roadflow.plan.targets import Target
 from roadflow.planning.due_scenes import Directions, due_scenes, scene_order
-from roadflow.planning.episode_direction import director_for, forecast
+from roadflow.planning.episode_direction import Forecast, director_for, forecast
 from roadflow.planning.plan_import import import_plan
 from roadflow.planning.revisions.unplaced_work import unplaced_report
 from roadflow.project import Project
 from roadflow.providers.costs import Order, Spending
+from roadflow.reports.board.captions import name_of
 
 
 @dataclass(frozen=True)
@@ -36,6 +37,8 @@ class Planned:
     """How many of them people wrote or edited."""
     objected: list[str] = field(default_factory=list)
     """The labels of the shots that the review still objects to."""
+    added: list[str] = field(default_factory=list)
+    """The names, with ids, of the entities and plates that a note brought into the episode."""
     unplaced: str = ""
     left_out: list[str] = field(default_factory=list)
     """The script's scenes that a person's plan has no shots for."""
@@ -43,6 +46,17 @@ class Planned:
     draft_plan: bool = False
     spent: Spending = field(default_factory=Spending)
     effects: Effects = field(default_factory=Effects)
+
+
+@dataclass(frozen=True)
+class PlanQuote:
+    episode: str
+    director: str
+    scenes: list[str]
+    """Those that are due."""
+    shots: int
+    """Of those scenes. With a model it is a guess."""
+    price: Price
 
 
 @dataclass(frozen=True)
@@ -65,6 +79,17 @@ class PlanExported:
 
 
 class PlanOperations(FilmFolder):
+    def quote_plan(
+        self, target: str, *, replan: bool = False, discard_edits: bool = False, note: str | None = None
+    ) -> PlanQuote:
+        """What `plan` would direct and cost. It needs no key, makes no call and changes nothing."""
+        project, aim = self._project(), Target.parse(target)
+        directions = _directions(project, aim, replan=replan, discard_edits=discard_edits, note=note)
+        foreseen = forecast(project, aim.episode, directions)
+        return PlanQuote(
+            aim.episode, project.settings.text.model, foreseen.scenes, foreseen.stills, _price_of(foreseen)
+        )
+
     def plan(
         self,
         target: str,
@@ -96,9 +121,11 @@ class PlanOperations(FilmFolder):
                     return Planned(aim.episode, model, question)
         elif replan and not yes:
             _refuse_downgrade(project, aim.episode, due)
+        before = _subjects(project, aim.episode)
         with changing(project) as effects:
             run_planning(project, aim.episode, directions, order, stop)
-        return _planned(project, aim.episode, due, order, effects)
+        added = [name for id_, name in _subjects(project, aim.episode).items() if note and id_ not in before]
+        return replace(_planned(project, aim.episode, due, order, effects), added=added)
 
     def import_plan(self, episode: str, file: PathName, *, yes: bool = False) -> PlanImported:
         """Read a JSON, YAML, XLSX or CSV plan. `yes` accepts what would be refused as a likely slip."""
@@ -144,10 +171,13 @@ def _directions(project: Project, aim: Target, *, replan: bool, discard_edits: b
 
 def _price(project: Project, episode: str, directions: Directions, order: Order) -> Price:
     director_for(project, project.meter(order)).require_key()
-    foreseen = forecast(project, episode, directions)
-    price = Price(text_calls=foreseen.text_calls, cost_usd=foreseen.cost_usd, estimate=True)
+    price = _price_of(forecast(project, episode, directions))
     require_holdable_caps(project, order.max_cost_usd, price)
     return price
+
+
+def _price_of(foreseen: Forecast) -> Price:
+    return Price(0, foreseen.text_calls, foreseen.cost_usd, not foreseen.is_exact, cap_usd=foreseen.cap_usd)
 
 
 def _refuse_downgrade(project: Project, episode: str, due: list[str]) -> None:
@@ -159,6 +189,13 @@ def _refuse_downgrade(project: Project, episode: str, due: list[str]) -> None:
             fix="set text.model, or add --yes to replace them with draft coverage",
             remedies=[Remedy("yes", "replace them with draft coverage")],
         )
+
+
+def _subjects(project: Project, episode: str) -> dict[str, str]:
+    if (stored := project.ledger.episodes.plan(episode)) is None:
+        return {}
+    plan = stored.plan
+    return {id_: f"{name_of(plan, id_)} ({id_})" for id_ in (*plan.entity_by_id, *plan.plate_by_id)}
 
 
 def _planned(project: Project, episode: str, due: list[str], order: Order, effects: Effects) -> Planned:

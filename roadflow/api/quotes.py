@@ -1,7 +1,7 @@
 """What is settled before money is spent: the price, whether a cap can hold, and whether a person has agreed."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from roadflow.core.errors import InputError
 from roadflow.project import Project
@@ -19,6 +19,8 @@ class Price:
     """Always an estimate. `None` when a model's price is unknown."""
     estimate: bool = False
     """The calls are estimated too, as there are scenes to plan."""
+    cap_usd: float | None = field(default=None, kw_only=True)
+    """The cap that it needs, if known. A call is sent only with room for the most that it could cost."""
 
     def covers(self, other: "Price") -> bool:
         is_no_dearer = self.cost_usd is None or (other.cost_usd is not None and other.cost_usd <= self.cost_usd)

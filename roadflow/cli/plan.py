@@ -8,8 +8,8 @@ import click
 
 from roadflow.api.events import Event, Priced
 from roadflow.api.plan_export import check_export_path
-from roadflow.api.plans import PlanImported, Planned
-from roadflow.api.quotes import require_amount
+from roadflow.api.plans import PlanImported, Planned, PlanQuote
+from roadflow.api.quotes import Price, require_amount
 from roadflow.cli.output import Invocation, can_ask, say, warn
 from roadflow.cli.summaries import labels, tell_effects
 from roadflow.core.counts import counted, dollars, listed
@@ -26,6 +26,9 @@ _FILE = click.Path(path_type=Path)
 @click.option("--note", metavar="TEXT", help="Tell the director how to redo one scene or shot.")
 @click.option("--export", "export_to", type=_FILE, metavar="FILE", help="Write the plan as .json, .yaml or .xlsx.")
 @click.option("--import", "import_from", type=_FILE, metavar="FILE", help="Read a .json, .yaml, .xlsx or .csv plan.")
+@click.option(
+    "--dry-run", is_flag=True, help="Say what would be directed, its cost and the cap it needs. Makes no call."
+)
 @click.option("--max-cost", type=click.FloatRange(min=0), metavar="USD", help="The most that this command may spend.")
 @click.option("--yes", is_flag=True, help="Ask nothing, and accept what would otherwise be refused as a likely slip.")
 @click.pass_obj
@@ -37,6 +40,7 @@ def command(
     note: str | None,
     export_to: Path | None,
     import_from: Path | None,
+    dry_run: bool,
     max_cost: float | None,
     yes: bool,
 ) -> None:
@@ -46,15 +50,19 @@ def command(
     """
     if import_from and (replan or note is not None or discard_edits):
         raise InputError("--import cannot go with --replan or --note", fix="import first, then run the other")
+    if dry_run and (import_from or export_to):
+        raise InputError("--dry-run cannot go with --import or --export", fix="leave one of them out")
     require_amount(max_cost)
     if export_to:
         check_export_path(export_to)
     film, is_aimed = invocation.film(), replan or discard_edits or note is not None or "." in target
-    if import_from:
+    if dry_run:
+        _report_quote(film.quote_plan(target, replan=replan, discard_edits=discard_edits, note=note), max_cost)
+    elif import_from:
         _report_import(film.import_plan(target, import_from, yes=yes))
     elif is_aimed or not export_to or not film.has_plan(target):
         plan = partial(film.plan, target, replan=replan, discard_edits=discard_edits, note=note, max_cost_usd=max_cost)
-        planned = plan(yes=yes, ask=can_ask() and not yes, on_event=_tell_price)
+        planned = plan(yes=yes, ask=can_ask() and not yes, on_event=partial(_tell_price, max_cost))
         if planned.question and click.confirm("Go on?", default=True, err=True):
             planned = plan(agreed=planned.question)
         for line in _lines(planned, replan=replan, has_note=note is not None):
@@ -84,11 +92,32 @@ def _report_import(imported: PlanImported) -> None:
         warn(f"The gates block {listed(labels(blocked))}. `roadflow status {episode}` says why.")
 
 
-def _tell_price(event: Event) -> None:
+def _report_quote(quote: PlanQuote, max_cost: float | None) -> None:
+    if not quote.scenes:
+        say(f"Nothing to plan in {quote.episode}.")
+    elif quote.price.estimate:
+        say(f"{_price_in_words(quote.price, len(quote.scenes), quote.director, max_cost)} Nothing was sent.")
+    else:
+        scenes, shots = counted(len(quote.scenes), "scene"), counted(quote.shots, "shot")
+        say(f"Would plan {scenes} of {quote.episode} as a draft, for free: {shots}.")
+
+
+def _tell_price(max_cost: float | None, event: Event) -> None:
     if isinstance(event, Priced):
-        scenes, calls = counted(event.scenes, "scene"), counted(event.price.text_calls, "call")
-        cost = dollars(event.price.cost_usd)
-        warn(f"Directing {scenes} takes about {calls} to {event.text_model}. Estimated cost: {cost}.")
+        warn(_price_in_words(event.price, event.scenes, event.text_model, max_cost))
+
+
+def _price_in_words(price: Price, scenes: int, model: str, max_cost: float | None) -> str:
+    calls, cost = counted(price.text_calls, "call"), dollars(price.cost_usd)
+    words = f"Directing {counted(scenes, 'scene')} takes about {calls} to {model}, likely repairs included."
+    words += f" Estimated cost: {cost}."
+    if price.cap_usd:
+        words += (
+            f" A cap must be {dollars(price.cap_usd)} or more, to leave room for the most that one call could cost."
+        )
+        if max_cost is not None and max_cost < price.cap_usd:
+            words += f" With --max-cost {max_cost:g} it may stop early, and keeps what it has bought."
+    return words
 
 
 def _lines(planned: Planned, *, replan: bool, has_note: bool) -> Iterator[str]:
@@ -106,6 +135,9 @@ def _directed(planned: Planned) -> Iterator[str]:
     episode, model = planned.episode, planned.director
     how = "as a draft, with no model" if model == "draft" else f"with {model}, for {planned.spent}"
     yield f"Planned {counted(len(planned.scenes), 'scene')} of {episode} {how}: {counted(planned.shots, 'shot')}."
+    if planned.added:
+        episode_cost = f"`roadflow render {episode} --dry-run` prices their pictures"
+        yield f"Added for the note: {', '.join(planned.added)}. Nothing is drawn yet: {episode_cost}."
     if planned.kept:
         yield f"Kept {counted(planned.kept, 'shot')} that people wrote or edited."
     if blocked := planned.objected:

@@ -13,23 +13,32 @@ class Wardrobe(PlanPart):
     id: str
     outfit: str | None = None
     state: str | None = None
+    cues: tuple[str, ...] = ()
+    """Those under which they speak in this scene. Elsewhere the same cue may be them at another age."""
 
 
 class SceneBible(PlanPart):
     """One scene's part of the bible. It holds no scene or line number, so it outlives renumbering."""
 
     location: str
+    """Empty for a scene that is only cards."""
     plates: tuple[str, ...] = ()
     """The plates that its shots choose among, the main one first. A montage may list other locations' too."""
     cast: tuple[Wardrobe, ...] = ()
     """Everyone seen or heard. Someone who changes clothes in the scene is listed once for each outfit."""
     props: tuple[str, ...] = ()
     story_day: int | str | None = None
+    synopsis: str = ""
+    """Of the whole story, as it was first written. It never changes, so that an edit elsewhere costs nothing here."""
+    context: str = ""
+    """What has led up to this scene."""
+    note: str = ""
+    """The last note whose needs this part has met."""
 
     @property
     def ids(self) -> tuple[str, ...]:
         looks = (id_ for member in self.cast for id_ in (member.id, member.outfit) if id_)
-        return tuple(dict.fromkeys((self.location, *self.plates, *looks, *self.props)))
+        return tuple(dict.fromkeys(filter(None, (self.location, *self.plates, *looks, *self.props))))
 
 
 class Bible(PlanPart):

@@ -1,7 +1,7 @@
 """The background chain."""
 
 from roadflow.plan.model import Plan, Plate
-from roadflow.plan.vocabulary import Setting, TimeOfDay
+from roadflow.plan.vocabulary import Compass, Setting, TimeOfDay
 
 
 def plate_chain(plan: Plan, plate_id: str | None) -> list[Plate]:
@@ -20,3 +20,8 @@ def plate_light(plan: Plan, plate_id: str | None) -> tuple[TimeOfDay | None, Set
         next((plate.time for plate in chain if plate.time), None),
         next((plate.setting for plate in chain if plate.setting), None),
     )
+
+
+def plate_faces(plan: Plan, plate_id: str | None) -> Compass | None:
+    """The side that a plate faces. One that does not say faces as its parent does."""
+    return next((plate.faces for plate in plate_chain(plan, plate_id) if plate.faces), None)

@@ -169,6 +169,8 @@ def _previous(plan: Plan, shot: Shot, earlier: set[str]) -> Faults:
     if shot.previous.shot not in earlier:
         known = shot.previous.shot in plan.shot_by_label
         yield "previous.shot", f"{shot.previous.shot} is not {'an earlier shot' if known else 'a shot of this plan'}"
+    elif plan.shot_by_label[shot.previous.shot].card:
+        yield "previous.shot", f"{shot.previous.shot} is a title card or a black frame, which nothing can build on"
     for keep in shot.previous.keep:
         if keep.id is not None:
             yield from _unknown_subject(plan, "previous.keep.id", keep.id)

@@ -25,6 +25,7 @@ class SharedWorld:
     placeholders: Subjects
     """As the draft director made them, for those that nobody has described since."""
     styles: tuple[str, ...]
+    style_image: str | None = None
 
     @classmethod
     def of(cls, project: Project) -> "SharedWorld":
@@ -33,7 +34,8 @@ class SharedWorld:
         subjects = episodes.subjects()
         made = {each.id: each for revision in revisions for each in revision.provenance.placeholders}
         placeholders = {id_: each for id_, each in made.items() if subjects[id_].description == each.description}
-        return cls(subjects, placeholders, tuple(revision.plan.style for revision in revisions))
+        style_image = next((each.plan.style_image for each in revisions if each.plan.style_image), None)
+        return cls(subjects, placeholders, tuple(revision.plan.style for revision in revisions), style_image)
 
 
 def bible_brief(
@@ -77,7 +79,7 @@ def part_shown(shots: Sequence[Shot]) -> SceneBible:
     for member in [*(m for shot in shots for m in shot.required_cast), *(m for shot in shots for m in shot.cast)]:
         looks.setdefault((member.id, member.outfit), Wardrobe(id=member.id, outfit=member.outfit, state=member.state))
     return SceneBible(
-        location=shots[0].location,
+        location=next((shot.location for shot in shots if shot.location), ""),
         plates=tuple(dict.fromkeys(shot.plate for shot in shots if shot.plate)),
         cast=tuple(looks.values()),
         props=tuple(dict.fromkeys(prop.id for shot in shots for prop in shot.props)),
@@ -110,7 +112,8 @@ def with_bible(
         placeholders=(*provenance.placeholders, *(new.values() if is_draft else ())),
     )
     style = bible.style if brief.style is None else brief.style
-    return PlanRevision(revision.episode, revision.number, plan.replace(style=style), provenance)
+    image = plan.style_image if revision.number else world.style_image
+    return PlanRevision(revision.episode, revision.number, plan.replace(style=style, style_image=image), provenance)
 
 
 def _described_anew(placeholder: Entity | Plate, current: Entity | Plate, answer: Entity | Plate) -> Entity | Plate:
@@ -134,13 +137,17 @@ def holding(plan: Plan, subjects: Subjects, ids: Iterable[str]) -> Plan:
 
 
 def chosen(subjects: Subjects, ids: Iterable[str]) -> tuple[tuple[Entity, ...], tuple[Plate, ...]]:
-    """Those that exist, in the order given, with each plate's location and ancestors."""
+    """Those that exist, in the order given, with each plate's location and ancestors, and each first age."""
     found: dict[str, Entity | Plate] = {}
     wanted = list(ids)
     for id_ in wanted:
         if id_ in subjects and id_ not in found:
             subject = found[id_] = subjects[id_]
-            wanted += [subject.location, subject.parent or ""] if isinstance(subject, Plate) else []
+            wanted += (
+                [subject.location, subject.parent or ""]
+                if isinstance(subject, Plate)
+                else [subject.same_person_as or ""]
+            )
     entities = tuple(each for each in found.values() if isinstance(each, Entity))
     return entities, tuple(each for each in found.values() if isinstance(each, Plate))
 

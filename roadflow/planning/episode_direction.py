@@ -18,8 +18,8 @@ from roadflow.plan.script_draft import ScriptDraft
 from roadflow.planning.bibles import SharedWorld, bible_brief, with_bible
 from roadflow.planning.directed_scenes import DirectedOutcome, check_directed, merged
 from roadflow.planning.directors.draft.director import DraftDirector
-from roadflow.planning.directors.interface import Director, SceneBrief
-from roadflow.planning.due_scenes import Directions, due_in, due_scenes, scene_order
+from roadflow.planning.directors.interface import BibleBrief, Director, NoteProvider, SceneBrief, SceneNote
+from roadflow.planning.due_scenes import Directions, due_in, due_scenes, note_in, scene_order
 from roadflow.planning.episodes import plan_lease
 from roadflow.planning.revisions.unplaced_work import held_shots, keep_unplaced, lost_pictures
 from roadflow.planning.scene_briefs import scene_brief
@@ -48,6 +48,8 @@ class Forecast:
     cost_usd: float | None = 0.0
     stills: int = 0
     """Of the due scenes."""
+    cap_usd: float | None = 0.0
+    """The lowest cost cap under which directing is likely to finish."""
 
 
 def director_for(project: Project, meter: Meter) -> Director:
@@ -84,10 +86,11 @@ def forecast(project: Project, episode: str, directions: Directions) -> Forecast
         return Forecast(due, stored.plan if stored else None)
     director, world = director_for(project, project.meter(Order("forecast"))), SharedWorld.of(project)
     revision = stored or _blank(episode)
-    brief = bible_brief(world, draft, revision, director.name, due)
+    brief = _noted(bible_brief(world, draft, revision, director.name, due), director, revision, directions)
     if director.name != DRAFT_DIRECTOR:
         quote = director.quote(brief, [scene for scene in draft.screenplay.scenes if scene.key in due])
-        return Forecast(due, stored.plan if stored else None, False, quote.text_calls, quote.cost_usd, quote.stills)
+        plan = stored.plan if stored else None
+        return Forecast(due, plan, False, quote.text_calls, quote.cost_usd, quote.stills, quote.cap_usd)
     if brief.open_scenes:
         revision = with_bible(world, revision, brief, director.bible(brief).bible, director.name)
     outcomes = [
@@ -99,6 +102,15 @@ def forecast(project: Project, episode: str, directions: Directions) -> Forecast
 
 def _blank(episode: str) -> PlanRevision:
     return PlanRevision(episode, 0, Plan(format=1, style="", entities=(), shots=()), Provenance())
+
+
+def _noted(brief: BibleBrief, director: Director, revision: PlanRevision, directions: Directions) -> BibleBrief:
+    """A note may need a plate, an outfit or a prop, and ids are handed out only with the bible."""
+    note = note_in(revision, directions)
+    if note is None or not directions.scenes or not isinstance(director, NoteProvider):
+        return brief
+    shot_text = next((shot.prompt for shot in revision.plan.shots if shot.uid == note.uid), None)
+    return director.with_note(brief, SceneNote(directions.scenes[0], note.text, shot_text))
 
 
 def _keys(draft: ScriptDraft) -> list[str]:
@@ -115,7 +127,7 @@ def _settle(project: Project, meter: Meter, episode: str, directions: Directions
     director = director_for(project, meter)
     with meter.lease(_BIBLE_LEASE):
         world, revision = SharedWorld.of(project), episodes.plan(episode) or _blank(episode)
-        brief = bible_brief(world, draft, revision, director.name, due)
+        brief = _noted(bible_brief(world, draft, revision, director.name, due), director, revision, directions)
         if not brief.open_scenes:
             return
         (future,), interrupt = _in_threads([lambda: director.bible(brief)], meter, 1)

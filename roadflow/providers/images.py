@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Protocol
 
 from roadflow.core.hashing import digest
-from roadflow.providers.layout import Layout
+from roadflow.providers.layout import Layout, StyledLayout
 from roadflow.providers.outcomes import Bill, Quote
 
 
@@ -27,7 +27,7 @@ class ImageRequest:
     aspect_ratio: str
     prompt: str
     attachments: tuple[Attachment, ...] = ()
-    layout: Layout | None = None
+    layout: Layout | StyledLayout | None = None
 
     @cached_property
     def digest(self) -> str:

@@ -19,8 +19,9 @@ class Subject:
 class LookLayout:
     """The sheet of a look.
 
-    A bare character has no pictures. With an outfit, picture 1 is the character's sheet and picture 2, if there is
-    one, the user's picture of the garment. With a state, picture 1 is the sheet of the look without it.
+    A bare character has no pictures, but for the sheet of the same person at another age. With an outfit,
+    picture 1 is the character's sheet and picture 2, if there is one, the user's picture of the garment. With a state,
+    picture 1 is the sheet of the look without it.
     """
 
     character: Subject
@@ -86,6 +87,13 @@ class StillLayout:
     figures: tuple[Figure, ...] = ()
     items: tuple[Item, ...] = ()
     extras: tuple[int, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class StyledLayout:
+    """A sheet or plate whose last picture shows the film's look. A sketch has a look of its own, and passes it over."""
+
+    layout: LookLayout | PropLayout | PlateLayout
 
 
 Layout = LookLayout | PropLayout | PlateLayout | StillLayout

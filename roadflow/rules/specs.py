@@ -8,6 +8,7 @@ from roadflow.core.findings import PLAN, SETTINGS, Finding, Mend
 from roadflow.core.hashing import digest
 from roadflow.plan.ids import LOOK_ID, split_look, still_key
 from roadflow.plan.model import Plan, PlanPart, Shot
+from roadflow.plan.vocabulary import CardKind
 from roadflow.rules.gates import rules
 from roadflow.rules.gates.names import Gate, Verdicts, verdicts
 from roadflow.rules.mends import description_field, mended_in, text_field, traced
@@ -15,7 +16,7 @@ from roadflow.rules.prompts.pack import Pack
 from roadflow.rules.prompts.packs import COMPOSERS
 from roadflow.rules.records import PersonInStill
 from roadflow.rules.references.payload import LabeledRefPayload
-from roadflow.rules.references.producers import shot_owner
+from roadflow.rules.references.producers import shot_owner, style_references
 from roadflow.rules.references.selection import Selection, lineage, look_payload, plate_payload, select_references
 
 
@@ -61,6 +62,8 @@ def still_spec(
 ) -> Spec:
     """`earlier_people` is for a previous still that no longer shows what its shot says."""
     selection = select_references(episode, plan, shot, cap)
+    if shot.card:
+        return _card_spec(episode, plan, pack, shot, selection)
     payload = selection.payload
     if earlier_people is None:
         earlier_people = people_in(plan, pack, plan.shot_by_label[shot.previous.shot]) if shot.previous else ()
@@ -96,9 +99,34 @@ def still_spec(
     )
 
 
+def _card_spec(episode: str, plan: Plan, pack: Pack, shot: Shot, selection: Selection) -> Spec:
+    """No model reads a card. Its one prompt is its lettering, in which an id is only text."""
+    lettering = shot.prompt if shot.card is CardKind.TITLE else ""
+    failed = {
+        Gate.REVIEW_SETTLED: rules.open_objections(shot),
+        Gate.PROMPT_RESIDUE: unsayable_in_still(plan, pack, shot),
+    }
+    return Spec(
+        kind=Kind.STILL,
+        owner=shot_owner(episode, shot),
+        name=still_key(episode, shot.label),
+        subject=shot.label,
+        payload=selection.payload,
+        captions=(),
+        texts=(shot.prompt,),
+        prompts=(lettering,),
+        failed_gates=verdicts(failed),
+        inputs={"the shot's text": digest(lettering)[:12]},
+        compose=str,
+        judge=lambda _: {},
+        shot=shot,
+        selection=selection,
+    )
+
+
 def subject_spec(episode: str, plan: Plan, pack: Pack, subject: str, cap: int | None) -> Spec:
     """The sheet of a look or a prop, or a plate."""
-    kind, payload, ids = Kind.SHEET, LabeledRefPayload([]), [subject]
+    kind, payload, ids = Kind.SHEET, LabeledRefPayload(style_references(plan)), [subject]
     if plate := plan.plate_by_id.get(subject):
         kind, payload, ids = Kind.PLATE, plate_payload(plan, plate), [subject, plate.location]
     elif LOOK_ID.fullmatch(subject):

@@ -3,15 +3,30 @@
 from roadflow.plan.ids import LOOK_ID, look_id, split_look
 from roadflow.plan.model import CastMember, Entity, Plan, Shot
 from roadflow.plan.plates import plate_light
-from roadflow.providers.layout import Figure, Item, Layout, LookLayout, PlateLayout, PropLayout, StillLayout, Subject
+from roadflow.providers.layout import (
+    Figure,
+    Item,
+    Layout,
+    LookLayout,
+    PlateLayout,
+    PropLayout,
+    StillLayout,
+    StyledLayout,
+    Subject,
+)
 from roadflow.rules.references.payload import LabeledRefPayload
 from roadflow.rules.references.roles import BACKGROUND_ROLES, RefRole
 from roadflow.rules.specs import Spec
 
 
-def layout_of(plan: Plan, spec: Spec) -> Layout:
+def layout_of(plan: Plan, spec: Spec) -> Layout | StyledLayout:
     if spec.shot is not None:
         return _still(plan, spec.shot, spec.payload)
+    layout = _sheet_or_plate(plan, spec)
+    return StyledLayout(layout) if spec.payload and spec.payload[-1].role is RefRole.FALLBACK else layout
+
+
+def _sheet_or_plate(plan: Plan, spec: Spec) -> LookLayout | PropLayout | PlateLayout:
     entities = plan.entity_by_id
     if plate := plan.plate_by_id.get(spec.subject):
         return PlateLayout(

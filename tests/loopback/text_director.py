@@ -13,12 +13,19 @@ from tests.loopback.text import says
 
 
 def direct(call):
-    return _ANSWERS[call.schema_name](json.loads(call.material))
+    """It answers either pack. A field that no rule of thumb covers gets the emptiest value that its schema allows."""
+    schema = call.schema
+    answer = {} if "withdrawn" in schema["properties"] else _ANSWERS[step_of(call)](json.loads(call.material))
+    return _fitted(answer, schema, schema.get("$defs", {}))
+
+
+def step_of(call):
+    """The name of the answer's class in pack v1, or Designs or Correction, which only v2 has."""
+    return next(name for field, name in _STEPS.items() if field in call.schema["properties"])
 
 
 def step(name):
-    """`name` is the answer's class: World, Continuity, Coverage, Staging, Texts, Review or Repair."""
-    return lambda call: call.schema_name == name
+    return lambda call: step_of(call) == name
 
 
 def amended(change):
@@ -30,6 +37,17 @@ def amended(change):
         return says(answer)(call)
 
     return reply
+
+
+def _fitted(value, schema, definitions):
+    schema = definitions[schema["$ref"].rpartition("/")[2]] if "$ref" in schema else schema
+    if "properties" in schema:
+        return {name: _fitted(value.get(name), each, definitions) for name, each in schema["properties"].items()}
+    if "items" in schema:
+        return [_fitted(each, schema["items"], definitions) for each in value or ()]
+    if value is not None or "anyOf" in schema:
+        return value
+    return schema["enum"][0] if "enum" in schema else {"string": "", "integer": 0, "boolean": False}[schema["type"]]
 
 
 def _ids_from(first):
@@ -65,10 +83,24 @@ def _world(material):
             if old is None or old.get("placeholder"):
                 id_ = old["id"] if old else next(ids)
                 empty = {"aliases": [], "required_cues": [], "forbidden_cues": []}
-                description = f"A weathered {kind}, number {int(id_[1:])} of its kind."
+                description = _description(kind, id_)
                 entities.append({"id": id_, "kind": kind, "name": name, "description": description, **empty})
     rules = {"period": "The present.", "place": "A harbour town.", "look": "Muted film stills."}
-    return rules | {"entities": entities, "not_characters": []}
+    return rules | {"synopsis": "People come and go.", "entities": entities, "not_characters": []}
+
+
+def _description(kind, id_):
+    return f"A weathered {kind}, number {int(id_[1:])} of its kind."
+
+
+def _designs(material):
+    answer = {"characters": [], "props": [], "locations": []}
+    sides = {"north": "A window.", "east": "A bare wall.", "south": "A door.", "west": "A shelf."}
+    for each in material["to_describe"]:
+        answer[f"{each['kind']}s"].append(
+            {"id": each["id"], "description": _description(each["kind"], each["id"])} | sides
+        )
+    return answer
 
 
 def _continuity(material):
@@ -98,7 +130,7 @@ def _continuity(material):
                 "story_day": 1,
                 "location": location,
                 "plates": [plates[location]],
-                "cast": [dressed(people[name]) for name in speakers if name in people],
+                "cast": [dressed(people[name]) | {"cues": [name]} for name in speakers if name in people],
                 "props": [props[name.casefold()]["id"] for name in _props(scene["lines"])],
             }
         )
@@ -160,8 +192,12 @@ def _text(material, shot):
     subjects = " and ".join([*named, *(prop["id"] for prop in shot.get("props", []))]) or "The empty place"
     lines = [line for line in material.get("lines", []) if line["line"] == shot.get("first_line")]
     notes = [each["note"] for each in material.get("notes", []) if each.get("shot", shot["shot"]) == shot["shot"]]
-    held = f"{subjects}, held for {sum(len(line.get('text', '')) for line in lines)} frames."
+    held = f"{subjects}, held for {sum(len(_said(line)) for line in lines)} frames."
     return {"shot": shot["shot"], "prompt": " ".join([held, *notes]), "cites": []}
+
+
+def _said(line):
+    return " ".join(line["parts"].values()) if "parts" in line else line.get("text", "")
 
 
 def _marked(material, status):
@@ -174,7 +210,19 @@ def _repaired(material, shot):
     return staged | place | _text(material, shot | staged)
 
 
+_STEPS = {
+    "withdrawn": "Correction",
+    "not_characters": "World",
+    "characters": "Designs",
+    "outfits": "Continuity",
+    "shot_list": "Coverage",
+    "staged": "Staging",
+    "texts": "Texts",
+    "findings": "Review",
+    "repaired": "Repair",
+}
 _ANSWERS = {
+    "Designs": _designs,
     "World": _world,
     "Continuity": _continuity,
     "Coverage": _coverage,

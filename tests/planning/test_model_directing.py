@@ -13,7 +13,7 @@ from roadflow.core.errors import RoadflowError
 from roadflow.planning.episode_direction import Directions, forecast
 from roadflow.project import Project
 from tests.loopback.text import TextServer, failure
-from tests.loopback.text_director import direct
+from tests.loopback.text_director import direct, step_of
 from tests.planning.scenes import MORNING, PIER, VAN, YARD
 
 SCRIPT = (YARD, VAN, MORNING)
@@ -37,7 +37,7 @@ def hire(desk, server, monkeypatch):
 
 
 def about(word):
-    return lambda call: word in call.material and call.schema_name not in ("World", "Continuity")
+    return lambda call: word in call.material and step_of(call) not in ("World", "Designs", "Continuity")
 
 
 def test_replanning_a_draft_ends_with_the_models_bible_and_peoples_edits(desk, hire):
@@ -64,7 +64,7 @@ def test_revisions_pay_only_for_their_own_scenes_and_undoing_is_free(desk, hire,
     estimate = forecast(desk.project, "ep01", Directions())
     assert (estimate.is_exact, len(server.calls)) == (False, 0)
     first, prompts = desk.direct(), desk.prompts()
-    assert len(server.calls) == estimate.text_calls
+    assert len(server.calls) < estimate.text_calls <= len(server.calls) * 1.3  # It counts likely repairs.
     assert len(list((desk.project.out / "ep01" / "planning").glob("*.json"))) == 4
 
     paid = len(server.calls)

@@ -43,7 +43,8 @@ def test_every_field_is_said_by_some_pack_or_else_never_sent():
     said = {(owner, name) for each in VOCABULARIES for owner, names in each.fields.items() for name in names}
     unsent = {(owner, name) for owner, names in NEVER_SENT.items() for name in names}
     parts = set(defined(model, PlanPart)) - {model.Speech, model.Objection}  # Only unsent fields hold these two.
-    assert said | unsent == {(owner, name) for owner in parts for name in owner.model_fields}
+    sketched = {(owner, name) for each in VOCABULARIES for owner, names in each.sketch_only.items() for name in names}
+    assert said | unsent | sketched == {(owner, name) for owner in parts for name in owner.model_fields}
     assert said.isdisjoint(unsent)
 
 

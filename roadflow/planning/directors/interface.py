@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Protocol
+from typing import Protocol, runtime_checkable
 
 from pydantic import JsonValue
 
@@ -12,6 +12,16 @@ from roadflow.plan.revision import Note as Note
 from roadflow.plan.revision import Standing as Standing
 from roadflow.plan.screenplay import Scene
 from roadflow.plan.script_draft import ScriptDraft
+
+
+@dataclass(frozen=True, slots=True)
+class SceneNote:
+    """A note that may need a plate, an outfit or a prop that its scene lacks."""
+
+    scene: str
+    text: str
+    shot_text: str | None = None
+    """Of the shot that it is about."""
 
 
 @dataclass(frozen=True)
@@ -31,6 +41,7 @@ class BibleBrief:
     """What a changed scene had before. It is still right if the change brought nobody and nothing new."""
     left_out: frozenset[str] = frozenset()
     """The scenes that people want no shots of. They need no part."""
+    note: SceneNote | None = None
 
     @property
     def open_scenes(self) -> list[Scene]:
@@ -101,6 +112,8 @@ class DirectorEstimate:
     cost_usd: float | None = 0.0
     """`None` when the price is unknown."""
     stills: int = 0
+    cap_usd: float | None = 0.0
+    """The lowest cost cap under which it is likely to finish."""
 
 
 class Director(Protocol):
@@ -124,3 +137,11 @@ class Director(Protocol):
 
     def quote(self, brief: BibleBrief, scenes: Sequence[Scene]) -> DirectorEstimate:
         """What settling the brief's open scenes, if any, and then directing `scenes` would take. It makes no call."""
+
+
+@runtime_checkable
+class NoteProvider(Protocol):
+    """A director that adds to the bible what a note needs, before it redoes the scene."""
+
+    def with_note(self, brief: BibleBrief, note: SceneNote) -> BibleBrief:
+        """The brief with the note's scene open, unless its part has met that note already."""

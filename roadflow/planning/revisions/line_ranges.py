@@ -7,6 +7,7 @@ from rapidfuzz import fuzz
 from roadflow.plan.model import Shot, Speech
 from roadflow.plan.revision import Standing
 from roadflow.plan.screenplay import Element, Scene
+from roadflow.plan.sentences import same_part
 from roadflow.planning.revisions.scene_matches import equal_runs, gaps, heading_key, signature, story_of
 
 Lines = tuple[int, int]
@@ -133,4 +134,5 @@ def _quotes(speech: Speech, element: Element) -> bool:
 def _requoted(speech: Speech, old: Element, new: Element) -> Speech:
     if signature(old) == signature(new) or not new.speakers:
         return speech
-    return Speech(speaker=speech.speaker if old.speakers == new.speakers else "/".join(new.speakers), text=new.text)
+    speaker = speech.speaker if old.speakers == new.speakers else "/".join(new.speakers)
+    return Speech(speaker=speaker, text=same_part(speech.text, old.text, new.text))

@@ -9,7 +9,7 @@ from PIL import Image
 
 from roadflow.plan.vocabulary import Angle
 from roadflow.providers.images import ImageRequest
-from roadflow.providers.layout import Layout, LookLayout, PlateLayout, PropLayout, StillLayout
+from roadflow.providers.layout import Layout, LookLayout, PlateLayout, PropLayout, StillLayout, StyledLayout
 from roadflow.providers.outcomes import CallError
 from roadflow.providers.sketch.marks import FOOTER_PX, add_footer
 from roadflow.providers.sketch.notes import AttachedSketch, Notes, encode
@@ -26,9 +26,12 @@ def draw(request: ImageRequest, pictures: Sequence[bytes], attempt: int) -> byte
     if request.layout is None:
         raise CallError("the sketch renderer was given no layout to draw", fix="report this as a fault in roadflow")
     take = f"{request.digest}/{attempt}"
+    layout = request.layout
+    if isinstance(layout, StyledLayout):
+        layout, pictures = layout.layout, pictures[:-1]
     references = [AttachedSketch(data) for data in pictures]
-    image, notes = _picture(request.layout, references, _size(request.aspect_ratio), Random(take))
-    add_footer(image, _caption(request.layout, notes))
+    image, notes = _picture(layout, references, _size(request.aspect_ratio), Random(take))
+    add_footer(image, _caption(layout, notes))
     return encode(image, notes.model_copy(update={"take": take}))
 
 

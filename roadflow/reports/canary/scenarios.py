@@ -77,7 +77,33 @@ class _WordingOfV1:
         return pack.text("pictures.still.action", text=f"{pilot} hands {lantern} to {deckhand} over {rope}.")
 
 
-_WORDING = {"v1": _WordingOfV1()}
+class _WordingOfV2:
+    """The lines that pack v2 must write. It binds a person or a prop to its picture in the line that stages it."""
+
+    def instruction(self, pack: Pack, role: str, number: int) -> str:
+        picture = _picture(pack, number)
+        if role not in _BOUND_IN_V2:
+            return pack.text(f"pictures.role.{role}", picture=picture, note="the way the drops run")
+        name, details = _BOUND_IN_V2[role]
+        if role == "outfit_ref_explicit":
+            picture, details = _picture(pack, 1), pack.text(f"pictures.role.{role}", picture=picture)
+        table = "pictures.ko" if role == "outfit_ref_inline" else "pictures"  # That shot's text is Korean.
+        who = pack.text(f"{table}.words.bound", who=name, picture=picture)
+        return pack.text(f"{table}.still.line", who=who, details=details or pack.text(f"{table}.words.in_view")) + "."
+
+    def action(self, pack: Pack) -> str:
+        camera = pack.text("pictures.still.focused", framing=pack.text("pictures.framing.wide"), focus="")
+        return f"{camera[:1].upper()}{camera[1:]}. Ines hands the lantern to Joon over the rope."
+
+
+_BOUND_IN_V2 = {
+    "character_ref": ("Ines", ""),
+    "outfit_ref_inline": ("Ines", ""),
+    "outfit_ref_explicit": ("Joon", ""),
+    "character_state_ref": ("Joon", "drenched"),
+    "prop_ref": ("The lantern", ""),
+}
+_WORDING: Mapping[str, _WordingOfV1 | _WordingOfV2] = {"v1": _WordingOfV1(), "v2": _WordingOfV2()}
 
 
 def scenarios(pack: Pack) -> dict[str, Callable[[], Iterator[_Claim]]]:

@@ -28,7 +28,7 @@ DECLARED = (
         "The two fixed reference phrases are a convention of the prompt, and are matched as written.",
     ),
     Declared(
-        ("roadflow/planning/directors/names.py",),
+        ("roadflow/planning/directors/names.py", "roadflow/planning/directors/draft/prose/*"),
         "The draft director has no model, so it finds the cast by exact name. It writes what it finds into fields.",
     ),
     Declared(
@@ -36,8 +36,8 @@ DECLARED = (
         "Grounding's vocabulary search informs a report that a person judges, and never feeds a gate.",
     ),
     Declared(
-        ("roadflow/reports/board/captions.py", "roadflow/plan/particles.py", "roadflow/stills/names.py"),
-        "Particles and articles must agree with the name put in place of an id. That is grammar, for people only.",
+        ("roadflow/plan/grammar.py", "roadflow/plan/particles.py", "roadflow/stills/names.py"),
+        "Particles and articles must agree with the name put in place of an id. That is grammar, and decides nothing.",
     ),
     Declared(
         ("roadflow/stills/name_warnings.py",),

@@ -1,6 +1,7 @@
 """Prompt packs. A pack is a folder of TOML files whose values are `$name` templates, with the code that fills them.
 
-A released pack never changes, because its words are part of every request that was paid for.
+A released pack never changes, because its words are part of every request that was paid for. A later one holds
+only the entries that it adds or rewords, apart from `pictures.toml`, which is whole in each.
 """
 
 import tomllib
@@ -71,7 +72,9 @@ def _shipped(version: str) -> Pack:
         raise InputError(
             f"there is no prompt pack {version!r}", fix=f"set prompts.pack to one of {', '.join(pack_versions())}"
         )
-    files = tuple(sorted((PACKS / version).glob("*.toml")))
+    earlier = pack_versions()[: pack_versions().index(version)]
+    inherited = (path for each in earlier for path in sorted((PACKS / each).glob("*.toml")) if path.stem != "pictures")
+    files = (*inherited, *sorted((PACKS / version).glob("*.toml")))
     return Pack(version, {key: text for path in files for key, text in read_entries(path)}, files)
 
 

@@ -18,6 +18,7 @@ PRODUCED_ROLES: dict[str, frozenset[RefRole]] = {
     "garment": frozenset({RefRole.OUTFIT_REF_EXPLICIT}),
     "prop": frozenset({RefRole.PROP_REF}),
     "extra": frozenset({RefRole.FALLBACK}),
+    "style": frozenset({RefRole.FALLBACK}),
 }
 
 
@@ -90,6 +91,14 @@ def extra_reference(extra: Extra) -> Reference:
     _, file_name = own_picture(extra.image)
     role = RefRole.FALLBACK
     return _reference("extra", role, file_name, extra.note, set(), image=extra.image, required=False, note=extra.note)
+
+
+def style_references(plan: Plan) -> list[Reference]:
+    """The picture of the film's look, for a sheet or plate that is made from no other of the project's."""
+    if plan.style_image is None:
+        return []
+    _, file_name = own_picture(plan.style_image)
+    return [_reference("style", RefRole.FALLBACK, file_name, file_name, set(), image=plan.style_image)]
 
 
 def _previous_role(usage: Usage) -> RefRole:

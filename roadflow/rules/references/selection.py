@@ -30,6 +30,8 @@ class Selection:
 
 
 def select_references(episode: str, plan: Plan, shot: Shot, cap: int | None) -> Selection:
+    if shot.card:
+        return Selection(LabeledRefPayload([]), (), (), ())
     background, background_decisions = _background(episode, plan, shot)
     references, decisions, named = [background] if background else [], [], named_ids(shot.prompts)
     for member in shot.cast:
@@ -55,7 +57,11 @@ def look_payload(plan: Plan, look: str) -> LabeledRefPayload:
     if state:
         return LabeledRefPayload([producers.look_reference(plan, look_id(character, outfit))])
     if outfit is None:
-        return LabeledRefPayload([])
+        first_age = plan.entity_by_id[character].same_person_as
+        # A sheet that was drawn has the film's look already, and a person's own picture does not.
+        is_styled = first_age is not None and not plan.entity_by_id[first_age].image
+        relative = [producers.look_reference(plan, first_age)] if first_age else []
+        return LabeledRefPayload([*relative, *(() if is_styled else producers.style_references(plan))])
     entity = plan.entity_by_id[outfit]
     garment = [producers.garment_reference(entity, character)] if entity.image else []
     return LabeledRefPayload([producers.look_reference(plan, character), *garment])
@@ -65,7 +71,8 @@ def plate_payload(plan: Plan, plate: Plate) -> LabeledRefPayload:
     if plate.parent:
         return LabeledRefPayload([producers.plate_reference(plan, plan.plate_by_id[plate.parent])])
     location = plan.entity_by_id[plate.location]
-    return LabeledRefPayload([producers.location_reference(location)] if location.image else [])
+    own = [producers.location_reference(location)] if location.image else []
+    return LabeledRefPayload([*own, *producers.style_references(plan)])
 
 
 def named_ids(prompts: tuple[str, ...]) -> list[str]:
@@ -76,7 +83,7 @@ def lineage(plan: Plan, shot: Shot) -> list[str]:
     """The entities that a still depicts, attached or not. It says nothing of what was sent."""
     cast = [id_ for member in shot.visible_cast for id_ in (member.id, member.outfit) if id_]
     named = [id_ for id_ in named_ids(shot.prompts) if id_ in plan.entity_by_id and shot.member(id_) is None]
-    return list(dict.fromkeys([*cast, *(prop.id for prop in shot.props), shot.location, *named]))
+    return [] if shot.card else list(dict.fromkeys([*cast, *(prop.id for prop in shot.props), shot.location, *named]))
 
 
 def _background(episode: str, plan: Plan, shot: Shot) -> tuple[Reference | None, tuple[Decision, ...]]:

@@ -7,7 +7,7 @@ from roadflow.planning.episode_direction import direct_episode
 from roadflow.planning.script_drafts import add_script
 from roadflow.project import Project
 from tests.loopback.text import TextServer
-from tests.loopback.text_director import direct
+from tests.loopback.text_director import direct, step_of
 
 KITCHEN = """INT. KITCHEN - DAY
 
@@ -55,10 +55,10 @@ class Film:
 
     def calls(self, step=None):
         """Those of the last `plan`."""
-        return [call for call in self.server.calls[self._seen :] if step in (None, call.schema_name)]
+        return [call for call in self.server.calls[self._seen :] if step in (None, step_of(call))]
 
     def steps(self):
-        return [call.schema_name for call in self.calls()]
+        return [step_of(call) for call in self.calls()]
 
     def rounds(self, subject):
         (path,) = self.root.glob(f"out/ep01/planning/{subject}-*.json")
@@ -74,5 +74,11 @@ def server(monkeypatch):
 
 
 @pytest.fixture
-def film(tmp_path, server):
+def film(tmp_path, server, monkeypatch):
+    monkeypatch.setenv("ROADFLOW_PROMPTS__PACK", "v1")
+    return Film(tmp_path, server)
+
+
+@pytest.fixture
+def film_v2(tmp_path, server):
     return Film(tmp_path, server)

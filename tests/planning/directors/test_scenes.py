@@ -154,7 +154,7 @@ def test_a_scenes_requests_do_not_depend_on_where_it_stands(tmp_path, server):
         film = Film(tmp_path / name, server).add(script)
         server.script(says({"findings": [FINDING]}), when=step("Review"))
         film.plan(scenes=("1" if name == "a" else "62A",))
-        bodies.append([call.body for call in film.calls()[2:]])
+        bodies.append([call.body for call in film.calls()[3:]])
     assert bodies[0] == bodies[1]
     assert len(bodies[0]) == 6
     assert not any(re.search(rb"62A|_Shot|ep01|uid", call.body.replace(b"build", b"")) for call in server.calls)
@@ -259,7 +259,7 @@ def test_an_estimate_makes_no_call_and_needs_no_key(film, server, monkeypatch):
     assert (server.calls, estimate.is_exact) == ([], False)
     assert estimate.cost_usd > 0
     film.plan()
-    assert estimate.text_calls == len(film.calls())
+    assert (estimate.text_calls, len(film.calls())) == (12, 10)  # With likely repairs, and without.
 
 
 def test_a_scene_that_is_moved_or_removed_costs_nothing(film):

@@ -49,7 +49,7 @@ def test_a_script_goes_through_each_text_route_to_a_plan(route, roadflow, server
     shots = json.loads((tmp_path / "plan.json").read_text(encoding="utf-8"))["shots"]
     assert [shot["framing"] for shot in shots] == ["wide", "close", "close", "wide", "close"]
     roadflow("plan", "ep01")
-    assert [call.route for call in server.calls] == [route] * 10
+    assert [call.route for call in server.calls] == [route] * 11
     assert files_with_the_key(tmp_path) == []
 
 
@@ -69,7 +69,7 @@ def test_a_script_goes_through_the_director_and_each_image_provider_to_a_board(
     assert [still["state"] for still in report["stills"]] == ["current", "current", "blocked"]
     assert "He looks the wrong way" in report["stills"][2]["reason"]
     # Two faces, two costumes, a prop, a plate and two stills.
-    assert (report["image_calls"], len(painter.calls), report["text_calls"], len(server.calls)) == (8, 8, 8, 8)
+    assert (report["image_calls"], len(painter.calls), report["text_calls"], len(server.calls)) == (8, 8, 9, 9)
     master = json.loads(roadflow("show", "ep01.S1_Shot1", "--json").stdout)
     assert [each["subject"] for each in master["actual_attached_refs"]] == ["L01B01", "C01O01", "C02O02", "P01"]
     assert "You came back." in (tmp_path / "out/ep01/index.html").read_text(encoding="utf-8")

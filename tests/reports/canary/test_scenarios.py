@@ -9,16 +9,17 @@ from roadflow.reports.canary import scenarios as canary
 from roadflow.rules.gates import rules
 from roadflow.rules.prompts.pack import load_pack, pack_versions
 from roadflow.rules.prompts.packs.v1 import still
+from roadflow.rules.prompts.packs.v2 import still as still_v2
 from roadflow.rules.prompts.wording import Wording
 from roadflow.rules.references import payload, producers, selection
 from roadflow.rules.references.roles import RefRole
 from tests.film import FilmFixture
 
-PACK = load_pack(pack_versions()[-1])
+PACK = load_pack("v1")
 
 
-def broken():
-    return {drift.detail.split()[1].rstrip(",") for drift in canary.scenario_drift(PACK)}
+def broken(pack=PACK):
+    return {drift.detail.split()[1].rstrip(",") for drift in canary.scenario_drift(pack)}
 
 
 @pytest.mark.parametrize("version", pack_versions())
@@ -43,6 +44,19 @@ def test_a_role_that_loses_its_instruction_is_found(monkeypatch, role):
     real = still._instructions
     monkeypatch.setattr(still, "_instructions", lambda *given: [] if given[3].role is role else real(*given))
     assert broken() == {f"role.{role}"}
+
+
+@pytest.mark.parametrize(
+    ("name", "roles"),
+    [
+        ("member_line", {"character_ref", "outfit_ref_inline", "outfit_ref_explicit", "character_state_ref"}),
+        ("prop_line", {"prop_ref"}),
+        ("_extras", {"fallback"}),
+    ],
+)
+def test_a_picture_that_pack_v2_no_longer_binds_is_found(monkeypatch, name, roles):
+    monkeypatch.setattr(still_v2, name, lambda *given: "")
+    assert broken(load_pack("v2")) == {"plan_to_prompt", *(f"role.{role}" for role in roles)}
 
 
 def test_a_close_up_that_gets_its_plate_is_found(monkeypatch):

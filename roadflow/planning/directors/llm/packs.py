@@ -4,7 +4,8 @@ from collections.abc import Callable, Mapping
 
 from roadflow.planning.directors.interface import Director
 from roadflow.planning.directors.llm.v1.director import DirectorV1
+from roadflow.planning.directors.llm.v2.director import DirectorV2
 from roadflow.project import Project
 from roadflow.store.meter import Meter
 
-DIRECTORS: Mapping[str, Callable[[Project, Meter], Director]] = {"v1": DirectorV1}
+DIRECTORS: Mapping[str, Callable[[Project, Meter], Director]] = {"v1": DirectorV1, "v2": DirectorV2}

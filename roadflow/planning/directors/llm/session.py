@@ -3,7 +3,8 @@
 import json
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
-from typing import Generic, TypeVar
+from dataclasses import replace
+from typing import TypeVar
 
 from pydantic import BaseModel, JsonValue
 
@@ -12,10 +13,8 @@ from roadflow.rules.prompts.pack import Pack
 from roadflow.store.asker import Asker, Question
 
 A = TypeVar("A", bound=BaseModel)
-S = TypeVar("S", bound=str)
 
-# Room to think, and then room for each scene or shot that the answer speaks of.
-_THINKING_TOKENS = 12_000
+# Beyond the room to think, room for each scene or shot that the answer speaks of.
 _TOKENS_AN_ITEM = 600
 
 
@@ -24,38 +23,41 @@ def as_material(document: Mapping[str, object]) -> str:
     return json.dumps(document, ensure_ascii=False, separators=(",", ":"))
 
 
-class Session(Generic[S]):
+class Session:
     """The questions about one bible or one scene. `subject` is for people, and is never sent."""
 
     def __init__(
-        self, asker: Asker, pack: Pack, instructions: Callable[[Pack, S], str], episode: str, subject: str
+        self,
+        asker: Asker,
+        pack: Pack,
+        instructions: Callable[[Pack, str], str],
+        episode: str,
+        subject: str,
+        thinking_tokens: int,
     ) -> None:
         self.pack = pack
         self.rounds: list[JsonValue] = []
-        self._asker = asker
+        self.asker = asker
+        self._thinking_tokens = thinking_tokens
         self._instructions = instructions
         self._episode = episode
         self._subject = subject
 
-    def ask(
-        self,
-        step: S,
-        material: Mapping[str, object],
-        shape: type[A],
-        check: Callable[[A], list[str]],
-        items: int,
-    ) -> A:
-        question = Question(
+    def question(self, step: str, material: Mapping[str, object], shape: type[A], items: int) -> Question[A]:
+        return Question(
             self._instructions(self.pack, step),
             as_material(material),
             shape,
             subject=f"the {step} of {self._subject}",
             episode=self._episode,
-            check=check,
-            max_output_tokens=_THINKING_TOKENS + _TOKENS_AN_ITEM * items,
+            max_output_tokens=self._thinking_tokens + _TOKENS_AN_ITEM * items,
             on_rejected=lambda text, problems: self.record(step, rejected=text, problems=list(problems)),
         )
-        answer = self._asker.ask(question)
+
+    def ask(
+        self, step: str, material: Mapping[str, object], shape: type[A], check: Callable[[A], list[str]], items: int
+    ) -> A:
+        answer = self.asker.ask(replace(self.question(step, material, shape, items), check=check))
         self.record(step, answer=answer.model_dump(mode="json"))
         return answer
 

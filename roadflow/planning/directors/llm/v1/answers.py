@@ -106,6 +106,10 @@ class Beat(Answer):
     builds_on: int
     usage: Usage
 
+    @property
+    def is_card(self) -> bool:
+        return False
+
 
 class Coverage(Answer):
     shot_list: list[Beat]

@@ -7,22 +7,57 @@ that the model sees, and they do not change when another scene does.
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import ClassVar
 
 from roadflow.plan.ids import shot_label
-from roadflow.plan.model import CastMember, FixedElement, Keep, Objection, Plan, Previous, PropUse, SceneEntry, Shot
+from roadflow.plan.model import (
+    CastMember,
+    Entity,
+    FixedElement,
+    Keep,
+    Objection,
+    Plan,
+    Plate,
+    Previous,
+    PropUse,
+    SceneEntry,
+    Shot,
+)
 from roadflow.plan.vocabulary import Presence
 from roadflow.planning.directors.edges import on_wider
 from roadflow.planning.directors.interface import SceneBrief, Standing
 from roadflow.planning.directors.llm import lines
 from roadflow.planning.directors.llm.capacity import within_capacity
-from roadflow.planning.directors.llm.v1.answers import Beat, Repair, ShotText, StagedPerson, StagedShot, Staging, Texts
+from roadflow.planning.directors.llm.v1.answers import (
+    Beat,
+    Coverage,
+    Repair,
+    ShotText,
+    StagedPerson,
+    StagedShot,
+    Staging,
+    Texts,
+)
+from roadflow.planning.directors.llm.v1.material import View, entity_view, numbered_lines, plate_view, wardrobe_view
+from roadflow.rules.prompts.packs.v1.vocabulary import VOCABULARY
+from roadflow.rules.prompts.vocabulary import Vocabulary
 
 # Stands in for a shot's text until that is written, as a shot cannot be without one.
 _UNWRITTEN = "…"
+# What people gave a shot and no director writes. It passes to the shot that takes its place.
+_FROM_PEOPLE = ("extras", "camera_move", "duration_s", "sound", "vfx")
 
 
 @dataclass(frozen=True)
 class Board:
+    """A later pack's board extends it with its own answers and views."""
+
+    vocabulary: ClassVar[Vocabulary] = VOCABULARY
+    shown_fields: ClassVar[tuple[str, ...]] = ("plate", "angle", "lens_mm", "framing", "focus", "props", "cites")
+    coverage_shape: ClassVar[type[Coverage]] = Coverage
+    staging_shape: ClassVar[type[Staging]] = Staging
+    repair_shape: ClassVar[type[Repair]] = Repair
+
     brief: SceneBrief
     beats: Mapping[int, Beat] = field(default_factory=dict)
     staged: Mapping[int, StagedShot] = field(default_factory=dict)
@@ -32,6 +67,20 @@ class Board:
     @classmethod
     def of(cls, brief: SceneBrief) -> "Board":
         return cls(brief, fixed_elements=brief.old_entry.fixed_elements if brief.old_entry else ())
+
+    def entity_view(self, entity: Entity) -> View:
+        return entity_view(entity)
+
+    def plate_view(self, plate: Plate) -> View:
+        return plate_view(plate)
+
+    def script_view(self) -> View:
+        part, scene = self.brief.part, self.brief.scene
+        return {"wardrobe": wardrobe_view(part), "heading": scene.heading, "lines": numbered_lines(scene)}
+
+    def beat_faults(self, beat: Beat) -> list[str]:
+        """Those in the fields that a later pack adds."""
+        return []
 
     def with_beats(self, beats: Sequence[Beat]) -> "Board":
         return replace(self, beats={beat.shot: beat for beat in beats})
@@ -54,6 +103,14 @@ class Board:
             staged[shot.shot] = shot
             texts[shot.shot] = ShotText(shot=shot.shot, prompt=shot.prompt, cites=shot.cites)
         return replace(self, beats=beats, staged=staged, texts=texts)
+
+    @cached_property
+    def drawn(self) -> list[int]:
+        """The new shots that need staging and a text, as cards do not."""
+        return [number for number, beat in self.beats.items() if not beat.is_card]
+
+    def is_card(self, number: int) -> bool:
+        return self.kept[number].card is not None if number in self.kept else self.beats[number].is_card
 
     @cached_property
     def old(self) -> dict[int, Shot]:
@@ -114,7 +171,7 @@ class Board:
         """The scene as the model gave it, with each close shot on a wider one."""
         shots: list[Shot] = []
         for number in self.order:
-            shots.append(self._kept(number, shots) if number in self.kept else on_wider(self._new(number), shots))
+            shots.append(self._kept(number, shots) if number in self.kept else self._based(self._new(number), shots))
         return self.brief.plan(shots, self.entry)
 
     @cached_property
@@ -142,6 +199,9 @@ class Board:
     def _fitted(self) -> list[tuple[Shot, list[str]]]:
         plan, limits = self.as_staged, (self.brief.max_people, self.brief.max_references)
         return [(shot, []) if shot.shot in self.kept else within_capacity(plan, shot, *limits) for shot in plan.shots]
+
+    def _based(self, shot: Shot, earlier: list[Shot]) -> Shot:
+        return on_wider(shot, earlier)
 
     def _label(self, number: int) -> str:
         return shot_label(self.brief.scene.key, number)
@@ -177,10 +237,12 @@ class Board:
             cast=tuple(map(_member, staged.cast)),
             props=tuple(PropUse(**prop.model_dump()) for prop in staged.props),
             previous=self._previous(beat, staged),
-            extras=self.old[number].extras if number in self.old else (),
             cites=tuple(dict.fromkeys(text.cites)) if text else (),
             prompt=text.prompt if text and text.prompt else _UNWRITTEN,
-        )
+        ).model_copy(update=self._from_people(number))
+
+    def _from_people(self, number: int) -> dict[str, object]:
+        return {name: getattr(self.old[number], name) for name in _FROM_PEOPLE} if number in self.old else {}
 
     def _previous(self, beat: Beat, staged: StagedShot) -> Previous | None:
         if not beat.builds_on:

@@ -40,7 +40,7 @@ def coverage_problems(board: Board, answer: Coverage) -> list[str]:
 
 
 def staging_problems(board: Board, answer: Staging) -> list[str]:
-    problems = list(checks.each_once("shot", [shot.shot for shot in answer.staged], board.beats))
+    problems = list(checks.each_once("shot", [shot.shot for shot in answer.staged], board.drawn))
     for element in answer.fixed_elements:
         problems += _unknown_ids(board, "a fixed element", element.description)
         if any(each.id[0] == ID_LETTER[EntityKind.CHARACTER] for each in mentions(element.description)):
@@ -49,7 +49,7 @@ def staging_problems(board: Board, answer: Staging) -> list[str]:
 
 
 def text_problems(board: Board, answer: Texts) -> list[str]:
-    problems = list(checks.each_once("shot", [text.shot for text in answer.texts], board.beats))
+    problems = list(checks.each_once("shot", [text.shot for text in answer.texts], board.drawn))
     return problems or _whole(board.with_texts(answer))
 
 
@@ -76,8 +76,10 @@ def _beat(board: Board, beat: Beat) -> Iterator[str]:
         yield f"first_line and last_line should be in order, between 0 and {last_line}"
     if not beat.beat:
         yield "`beat` is empty"
-    if beat.plate not in plates and (beat.plate or board.brief.part.plates):
+    if not beat.is_card and beat.plate not in plates and (beat.plate or board.brief.part.plates):
         yield f"{beat.plate!r} is not one of this scene's plates ({listed(plates)})"
+    if 0 <= beat.first_line <= beat.last_line <= last_line:
+        yield from board.beat_faults(beat)
 
 
 def _lost_shots(board: Board) -> Iterator[str]:
@@ -90,10 +92,12 @@ def _lost_shots(board: Board) -> Iterator[str]:
 def _edges(board: Board) -> Iterator[str]:
     for index, number in enumerate(board.order):
         beat = board.beats.get(number)
-        if beat is None or not beat.builds_on:
+        if beat is None or beat.is_card or not beat.builds_on:
             continue
         if beat.builds_on not in board.order[:index]:
             yield f"shot {number} builds on {beat.builds_on}, and the shots before it are {listed(board.order[:index])}"
+        elif board.is_card(beat.builds_on):
+            yield f"shot {number} cannot build on shot {beat.builds_on}, which is a card"
         elif beat.usage is not Usage.ATMOSPHERE_REFERENCE and board.location(beat.builds_on) != board.location(number):
             yield f"shot {number} cannot take its background from shot {beat.builds_on}, which is in another location"
 

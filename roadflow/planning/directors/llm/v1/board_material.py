@@ -7,18 +7,8 @@ from roadflow.plan.model import Objection, Shot
 from roadflow.planning.directors.llm.lines import shown_lines
 from roadflow.planning.directors.llm.v1.board import Board
 from roadflow.planning.directors.llm.v1.board_checks import unlabelled
-from roadflow.planning.directors.llm.v1.material import (
-    View,
-    entity_view,
-    given,
-    numbered_lines,
-    plate_view,
-    wardrobe_view,
-)
-from roadflow.rules.prompts.packs.v1.vocabulary import VOCABULARY
+from roadflow.planning.directors.llm.v1.material import View, given
 from roadflow.rules.references.selection import select_references
-
-_SHOWN_FIELDS = ("plate", "angle", "lens_mm", "framing", "focus", "props", "cites")
 
 
 def coverage_material(board: Board) -> View:
@@ -30,11 +20,11 @@ def staging_material(board: Board) -> View:
     def to_stage(number: int) -> View:
         before = {"before": _old(board, number)} if number in board.old else {}
         beat = board.beats[number]
-        return given(beat.model_dump(exclude=set() if beat.builds_on else {"usage", "builds_on"})) | before
+        view = given(beat.model_dump(exclude=set() if beat.builds_on else {"usage", "builds_on"}))
+        return view | before | {"status": "kept" if beat.is_card else "to_stage"}
 
     shots = [
-        _old(board, number) | {"status": "kept"} if number in board.kept else to_stage(number) | {"status": "to_stage"}
-        for number in board.order
+        _old(board, number) | {"status": "kept"} if number in board.kept else to_stage(number) for number in board.order
     ]
     return _shared(board) | _fixed(board) | {"shots": shots}
 
@@ -48,9 +38,9 @@ def shots_material(
     for shot in board.plan.shots:
         number = numbers[shot.label]
         view = _shot(board, shot, number, numbers) | {"status": status if number in wanted else "kept"}
-        if number in board.beats:
+        if number in board.drawn:
             view |= {"beat": board.beats[number].beat, "attached": _attached(board, shot)}
-        if number in board.beats and number not in board.texts:
+        if number in board.drawn and number not in board.texts:
             del view["prompt"]
         raised = [_finding(each) for each in (findings or {}).get(number, ())]
         shots.append(view | given({"findings": raised}))
@@ -64,11 +54,9 @@ def _shared(board: Board) -> View:
     return given(
         {
             "style": brief.style,
-            "entities": [entity_view(entity) for entity in sorted(brief.entities, key=lambda entity: entity.id)],
-            "plates": [plate_view(plate) | given({"suits_this_scene": plate.id in rank}) for plate in plates],
-            "wardrobe": wardrobe_view(brief.part),
-            "heading": brief.scene.heading,
-            "lines": numbered_lines(brief.scene),
+            "entities": [board.entity_view(entity) for entity in sorted(brief.entities, key=lambda entity: entity.id)],
+            "plates": [board.plate_view(plate) | given({"suits_this_scene": plate.id in rank}) for plate in plates],
+            **board.script_view(),
             "max_people": brief.max_people,
             "max_references": brief.max_references,
             "notes": _notes(board),
@@ -82,7 +70,7 @@ def _notes(board: Board) -> list[View]:
 
 
 def _fixed(board: Board) -> View:
-    return given({"fixed_elements": [VOCABULARY.said(element) for element in board.fixed_elements]})
+    return given({"fixed_elements": [board.vocabulary.said(element) for element in board.fixed_elements]})
 
 
 def _old(board: Board, number: int) -> View:
@@ -93,10 +81,10 @@ def _shot(board: Board, shot: Shot, number: int, numbers: Mapping[str, int]) -> 
     """What a person set that this pack cannot say is left out, as the model could not give it back."""
     lines = shown_lines(board.brief.scene, shot)
     view: View = {"shot": number} | ({"first_line": lines[0], "last_line": lines[-1]} if lines else {})
-    said = VOCABULARY.said(shot)
-    view |= {name: said.get(name) for name in _SHOWN_FIELDS}
+    said = board.vocabulary.said(shot)
+    view |= {name: said.get(name) for name in board.shown_fields}
     view["props"] = [{name: value for name, value in prop.items() if value is not None} for prop in said["props"]]
-    view["cast"] = [given(VOCABULARY.said(each)) | {"look": look_id(each.id, each.outfit)} for each in shot.cast]
+    view["cast"] = [given(board.vocabulary.said(each)) | {"look": look_id(each.id, each.outfit)} for each in shot.cast]
     if shot.previous and shot.previous.shot in numbers:
         view |= {"builds_on": numbers[said["previous"].pop("shot")]} | said["previous"]
     return given(view | {"prompt": shot.prompt})

@@ -64,9 +64,12 @@ class ContinuityTask:
         problems += [str(problem) for problem in plan_problems(plan) if problem.part not in frozen]
         problems += _second_roots(plates, new)
         for needs in answer.scenes:
-            faults = (*_place(plan, needs), *_cast(plan, needs), *_absent_speakers(plan, needs, self._open[needs.ref]))
+            faults = (*_place(plan, needs), *_cast(plan, needs), *self._speakers(plan, needs))
             problems += [f"scene {needs.ref}: {fault}" for fault in faults]
         return problems
+
+    def _speakers(self, plan: Plan, needs: SceneNeeds) -> Iterator[str]:
+        return _absent_speakers(plan, needs, self._open[needs.ref])
 
     def _malformed(self, answer: Continuity) -> Iterator[str]:
         yield from checks.each_once("scene", [needs.ref for needs in answer.scenes], self._open)

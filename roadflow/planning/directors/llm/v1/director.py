@@ -1,14 +1,16 @@
 """The director that a text model drives."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from roadflow.plan.bible import Bible
 from roadflow.plan.screenplay import Scene
 from roadflow.planning.directors.interface import BibleBrief, DirectedScene, DirectorEstimate, SceneBrief, WrittenBible
-from roadflow.planning.directors.llm.session import Session, as_material
-from roadflow.planning.directors.llm.v1.answers import Continuity, World
+from roadflow.planning.directors.llm.estimate import LikelyCall, estimated
+from roadflow.planning.directors.llm.session import Session
+from roadflow.planning.directors.llm.v1.answers import Continuity, Review, Texts, World
+from roadflow.planning.directors.llm.v1.board import Board
 from roadflow.planning.directors.llm.v1.continuity import ContinuityTask
 from roadflow.planning.directors.llm.v1.material import numbered_lines
 from roadflow.planning.directors.llm.v1.questions import DirectorStep, instructions
@@ -22,21 +24,21 @@ if TYPE_CHECKING:
 
 # Assumptions behind an estimate, in tokens where no unit is named. None has been measured on a hosted model.
 _SHOTS_A_LINE = 0.5
-_THINKING = 1500
 _ENTITIES_A_SCENE = 700
-_BIBLE_OUTPUT_A_SCENE = 200
-_SHOT_INPUT_AND_OUTPUT = {
-    DirectorStep.COVERAGE: (0, 70),
-    DirectorStep.STAGING: (70, 200),
-    DirectorStep.TEXT: (250, 100),
-    DirectorStep.REVIEW: (350, 20),
-}
+_SHARE_OF_SCENES_REPAIRED = 0.3
+BIBLE_OUTPUT_A_SCENE = 200
 
 
 class DirectorV1:
+    """A later pack's director extends it with its own board, instructions and bible."""
+
+    _board = Board
+    _instructions = staticmethod(instructions)
+
     def __init__(self, project: "Project", meter: Meter) -> None:
         self._asker = Asker(project, meter)
         self._pack = project.pack
+        self._thinking_tokens = project.settings.text.thinking_tokens
 
     @property
     def name(self) -> str:
@@ -46,36 +48,30 @@ class DirectorV1:
         self._asker.require_key()
 
     def bible(self, brief: BibleBrief) -> WrittenBible:
-        session = Session(self._asker, self._pack, instructions, brief.draft.episode, brief.draft.episode)
+        session = self._session(brief.draft.episode, brief.draft.episode)
         with session.keeping_rounds():
             return WrittenBible(self._bible(session, brief), session.rounds)
 
     def direct(self, brief: SceneBrief) -> DirectedScene:
-        session = Session(self._asker, self._pack, instructions, brief.episode, f"{brief.episode}.S{brief.scene.key}")
+        session = self._session(brief.episode, f"{brief.episode}.S{brief.scene.key}")
         with session.keeping_rounds():
-            return direct_scene(session, brief)
+            return direct_scene(session, self._board.of(brief))
 
     def quote(self, brief: BibleBrief, scenes: Sequence[Scene]) -> DirectorEstimate:
-        """Further tries and repairs are not counted, and nor are answers that the ledger already holds."""
-        costs: list[float | None] = []
-        if opened := len(brief.open_scenes):
-            steps = (DirectorStep.WORLD, DirectorStep.CONTINUITY)
-            costs += [self._cost(step, world_material(brief), 0, opened * _BIBLE_OUTPUT_A_SCENE) for step in steps]
-        for scene in scenes:
-            lines, shots = {"lines": numbered_lines(scene)}, _likely_shots(scene)
-            costs += [
-                self._cost(step, lines, _ENTITIES_A_SCENE + shots * read, shots * written)
-                for step, (read, written) in _SHOT_INPUT_AND_OUTPUT.items()
-            ]
-        cost_usd = None if None in costs else sum(cost or 0.0 for cost in costs)
-        return DirectorEstimate(len(costs), cost_usd, sum(map(_likely_shots, scenes)))
+        """Answers that the ledger already holds are counted too."""
+        calls = list(self._bible_calls(brief)) if brief.open_scenes else []
+        calls += [call for scene in scenes for call in self._scene_calls(scene)]
+        return estimated(self._session(brief.draft.episode, ""), calls, sum(map(_likely_shots, scenes)))
 
-    def _bible(self, session: Session[DirectorStep], brief: BibleBrief) -> Bible:
+    def _session(self, episode: str, subject: str) -> Session:
+        return Session(self._asker, self._pack, self._instructions, episode, subject, self._thinking_tokens)
+
+    def _bible(self, session: Session, brief: BibleBrief) -> Bible:
         scenes = len(brief.open_scenes)
         world = session.ask(
             DirectorStep.WORLD, world_material(brief), World, lambda new: world_problems(brief, new), scenes
         )
-        style = self._style(world) if brief.style is None else brief.style
+        style = self._style(brief, world)
         unused = undescribed(brief, world)
         entities = {id_: entity for id_, entity in entities_after(brief, world).items() if id_ not in unused}
         task = ContinuityTask(brief, style, entities)
@@ -89,12 +85,28 @@ class DirectorV1:
             scenes=task.parts(continuity),
         )
 
-    def _style(self, world: World) -> str:
+    def _style(self, brief: BibleBrief, world: World) -> str:
+        if brief.style is not None:
+            return brief.style
         return self._pack.text("director.style", look=world.look, period=world.period, place=world.place)
 
-    def _cost(self, step: DirectorStep, material: Mapping[str, object], more_input: int, output: int) -> float | None:
-        known_input = len((instructions(self._pack, step) + as_material(material)).encode()) // 4
-        return self._asker.model.facts.cost_usd(known_input + more_input, _THINKING + output)
+    def _bible_calls(self, brief: BibleBrief) -> Iterator[LikelyCall]:
+        material, scenes = world_material(brief), len(brief.open_scenes)
+        for step, shape in ((DirectorStep.WORLD, World), (DirectorStep.CONTINUITY, Continuity)):
+            yield LikelyCall(step, shape, material, 0, scenes * BIBLE_OUTPUT_A_SCENE, scenes)
+
+    def _scene_calls(self, scene: Scene) -> Iterator[LikelyCall]:
+        lines, shots, board = {"lines": numbered_lines(scene)}, _likely_shots(scene), self._board
+        # Each step with what it reads and writes for a shot, and the chance that it is asked.
+        for step, shape, read, written, chance in (
+            (DirectorStep.COVERAGE, board.coverage_shape, 0, 70, 1.0),
+            (DirectorStep.STAGING, board.staging_shape, 70, 200, 1.0),
+            (DirectorStep.TEXT, Texts, 250, 100, 1.0),
+            (DirectorStep.REVIEW, Review, 350, 20, 1.0),
+            (DirectorStep.REPAIR, board.repair_shape, 350, 100, _SHARE_OF_SCENES_REPAIRED),
+            (DirectorStep.RECHECK, Review, 350, 10, _SHARE_OF_SCENES_REPAIRED),
+        ):
+            yield LikelyCall(step, shape, lines, _ENTITIES_A_SCENE + shots * read, shots * written, shots, chance)
 
 
 def _likely_shots(scene: Scene) -> int:

@@ -42,7 +42,7 @@ class DirectorStep(StrEnum):
         return self in (DirectorStep.WORLD, DirectorStep.CONTINUITY)
 
 
-_EXPLAINED = {
+EXPLAINED: Mapping[str, tuple[str, ...]] = {
     DirectorStep.WORLD: ("kind",),
     DirectorStep.CONTINUITY: ("time", "setting"),
     DirectorStep.COVERAGE: ("usage",),
@@ -54,16 +54,22 @@ _EXPLAINED = {
 }
 
 
-def instructions(pack: Pack, step: DirectorStep) -> str:
+def instructions(pack: Pack, name: str) -> str:
+    step = DirectorStep(name)
     rules = {name: pack.text(f"director_scene.{name}") for name in ("staging_rules", "text_rules")}
     task = pack.text(f"director_{'bible' if step.is_of_bible else 'scene'}.{step}", **rules)
-    glossary = [_explained(pack, field) for field in _EXPLAINED[step]]
+    return with_glossary(pack, task, {field: GLOSSARY[field] for field in EXPLAINED[step]})
+
+
+def with_glossary(pack: Pack, task: str, fields: Mapping[str, tuple[str, ...]]) -> str:
+    """Whole instructions: what all steps share, the task, and the meaning of each value of these fields."""
+    glossary = [_explained(pack, field, values) for field, values in fields.items()]
     return pack.text("director.instructions", task="\n\n".join([task, *glossary]))
 
 
-def _explained(pack: Pack, field: str) -> str:
-    values = (
+def _explained(pack: Pack, field: str, values: tuple[str, ...]) -> str:
+    lines = (
         pack.text("director.value", value=value, meaning=pack.text(f"director.values.{field}.{value}"))
-        for value in GLOSSARY[field]
+        for value in values
     )
-    return pack.text("director.field", field=field, values="\n".join(values))
+    return pack.text("director.field", field=field, values="\n".join(lines))

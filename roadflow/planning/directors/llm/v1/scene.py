@@ -6,10 +6,10 @@ from functools import partial
 from pydantic import JsonValue
 
 from roadflow.plan.model import Objection
-from roadflow.planning.directors.interface import DirectedScene, SceneBrief
+from roadflow.planning.directors.interface import DirectedScene
 from roadflow.planning.directors.llm.session import Session
 from roadflow.planning.directors.llm.v1 import board_checks as checks
-from roadflow.planning.directors.llm.v1.answers import Coverage, Repair, Review, Staging, Texts
+from roadflow.planning.directors.llm.v1.answers import Review, Texts
 from roadflow.planning.directors.llm.v1.board import Board
 from roadflow.planning.directors.llm.v1.board_material import coverage_material, shots_material, staging_material
 from roadflow.planning.directors.llm.v1.questions import DirectorStep
@@ -20,49 +20,48 @@ GATE = "gate"
 Findings = Mapping[int, list[Objection]]
 
 
-def direct_scene(session: Session[DirectorStep], brief: SceneBrief) -> DirectedScene:
-    board: Board = Board.of(brief)
+def direct_scene(session: Session, board: Board) -> DirectedScene:
     objections: Findings = {}
     if board.unshown or len(board.kept) < len(board.old):
         board = _covered(session, board)
-    if board.beats:
+    if board.drawn:
         board, objections = _reviewed(session, _written(session, _staged(session, board)))
         session.record("result", order=list(board.order), given_up=list(board.given_up), **_json(objections))
     return DirectedScene(board.finished(objections), board.entry, session.rounds)
 
 
-def _covered(session: Session[DirectorStep], board: Board) -> Board:
+def _covered(session: Session, board: Board) -> Board:
     check, items = partial(checks.coverage_problems, board), len(board.brief.scene.elements) // 3
     return board.with_beats(
-        session.ask(DirectorStep.COVERAGE, coverage_material(board), Coverage, check, items).shot_list
+        session.ask(DirectorStep.COVERAGE, coverage_material(board), board.coverage_shape, check, items).shot_list
     )
 
 
-def _staged(session: Session[DirectorStep], board: Board) -> Board:
+def _staged(session: Session, board: Board) -> Board:
     check = partial(checks.staging_problems, board)
     return board.with_staging(
-        session.ask(DirectorStep.STAGING, staging_material(board), Staging, check, len(board.beats))
+        session.ask(DirectorStep.STAGING, staging_material(board), board.staging_shape, check, len(board.beats))
     )
 
 
-def _written(session: Session[DirectorStep], board: Board) -> Board:
-    material, check = shots_material(board, "to_write", board.beats), partial(checks.text_problems, board)
+def _written(session: Session, board: Board) -> Board:
+    material, check = shots_material(board, "to_write", board.drawn), partial(checks.text_problems, board)
     return board.with_texts(session.ask(DirectorStep.TEXT, material, Texts, check, len(board.beats)))
 
 
-def _reviewed(session: Session[DirectorStep], board: Board) -> tuple[Board, Findings]:
+def _reviewed(session: Session, board: Board) -> tuple[Board, Findings]:
     """The board after its one repair, if it needed one, and the review's findings that stand.
 
     A gate that still fails needs no objection: it blocks the still by itself, until the shot is corrected.
     """
-    review = _review(session, DirectorStep.REVIEW, board, board.beats, {})
+    review = _review(session, DirectorStep.REVIEW, board, board.drawn, {})
     findings = _merged(review, _failed_gates(session, board))
     if not findings:
         return board, {}
     material = shots_material(board, "to_repair", findings, findings)
     try:
         check = partial(checks.repair_problems, board, findings)
-        board = board.with_repair(session.ask(DirectorStep.REPAIR, material, Repair, check, len(findings)))
+        board = board.with_repair(session.ask(DirectorStep.REPAIR, material, board.repair_shape, check, len(findings)))
     except UnusableAnswerError:
         # The sound shots are worth keeping, and the faulty ones are blocked.
         return board, review
@@ -71,9 +70,7 @@ def _reviewed(session: Session[DirectorStep], board: Board) -> tuple[Board, Find
     return board, remaining
 
 
-def _review(
-    session: Session[DirectorStep], step: DirectorStep, board: Board, wanted: Collection[int], earlier: Findings
-) -> Findings:
+def _review(session: Session, step: DirectorStep, board: Board, wanted: Collection[int], earlier: Findings) -> Findings:
     material, check = shots_material(board, "to_review", wanted, earlier), partial(checks.review_problems, wanted)
     findings: dict[int, list[Objection]] = {}
     for each in session.ask(step, material, Review, check, len(wanted) // 3).findings:
@@ -81,7 +78,7 @@ def _review(
     return findings
 
 
-def _failed_gates(session: Session[DirectorStep], board: Board) -> Findings:
+def _failed_gates(session: Session, board: Board) -> Findings:
     plan, cap = board.plan, board.brief.max_references
     failed = {
         int(shot.shot): [Objection(kind=GATE, problem=each.problem, fix=each.fix) for each in findings]

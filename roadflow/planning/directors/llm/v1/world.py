@@ -56,10 +56,7 @@ def entities_after(brief: BibleBrief, world: World) -> dict[str, Entity]:
             entities[found.id] = old.model_copy(update={"aliases": _others((*names, found.name), old.name)})
             continue
         entities[found.id] = Entity(
-            id=found.id,
-            kind=found.kind,
-            name=found.name,
-            description=found.description,
+            **found.model_dump(exclude={"aliases", "required_cues", "forbidden_cues"}),
             image=old.image if old else None,
             aliases=_others(names, found.name),
             required_cues=tuple(filter(None, found.required_cues)),
@@ -131,6 +128,9 @@ def _doubles(entities: list[Entity], frozen: set[str]) -> Iterator[str]:
     for entity in (entity for entity in entities if entity.id not in frozen):
         name = spelling(entity.name)
         for other in entities:
+            is_one_person = (other.same_person_as or other.id) == (entity.same_person_as or entity.id)
+            if is_one_person and name != spelling(other.name):
+                continue
             if other is not entity and other.kind is entity.kind and name in names[other.id]:
                 yield (
                     f"{entity.id} is called {entity.name}, as {other.id} is: make them one entity, "

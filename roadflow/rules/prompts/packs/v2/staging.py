@@ -1,0 +1,91 @@
+"""The camera, and a line for each person and prop, which binds it to its picture."""
+
+from collections.abc import Iterator
+
+from roadflow.plan.ids import look_id, mentions
+from roadflow.plan.model import CastMember, PropUse, Shot
+from roadflow.plan.vocabulary import EntityKind, Focus, Presence, Viewpoint
+from roadflow.rules.prompts.packs.v2.wording import WordingV2, sentence
+from roadflow.rules.references.selection import named_ids
+
+
+def camera(wording: WordingV2, shot: Shot) -> str:
+    framing, focus = wording.term("framing", shot.framing), wording.term("focus", shot.focus)
+    parts = [
+        wording.fixed("still.focused", framing=framing, focus=focus),
+        _viewpoint(wording, shot),
+        wording.term("angle", shot.angle),
+        wording.fixed("still.lens", lens=f"{shot.lens_mm:g}") if shot.lens_mm else "",
+    ]
+    return wording.note("the camera", sentence(", ".join(filter(None, parts))))
+
+
+def _viewpoint(wording: WordingV2, shot: Shot) -> str:
+    if shot.viewpoint is None or shot.viewpoint_of is None:
+        return ""
+    if wording.is_absent(shot.viewpoint_of):
+        return wording.term("viewpoint_unseen", shot.viewpoint)
+    return wording.term("viewpoint", shot.viewpoint, who=wording.called(shot.viewpoint_of))
+
+
+def member_line(wording: WordingV2, shot: Shot, member: CastMember) -> str:
+    entity, sheet = wording.plan.entity_by_id[member.id], wording.number_of(member.id)
+    details = [
+        wording.term("presence", member.presence),
+        *_pose(wording, shot, member),
+        _outfit(wording, member, sheet),
+        wording.plain(member.state or ""),
+        wording.size(entity),
+    ]
+    return _line(wording, member.id, details)
+
+
+def prop_line(wording: WordingV2, prop: PropUse) -> str:
+    details = [
+        wording.term("position", prop.position),
+        *(wording.rewritten(text).rstrip(".") for text in (prop.state, prop.orientation) if text),
+        wording.size(wording.plan.entity_by_id[prop.id]),
+    ]
+    return _line(wording, prop.id, details)
+
+
+def _line(wording: WordingV2, id_: str, details: list[str]) -> str:
+    who = wording.called(id_)
+    if number := wording.number_of(id_):
+        who = wording.fixed("words.bound", who=who, picture=wording.picture(number))
+    said = ", ".join(filter(None, details)) or wording.fixed("words.in_view")
+    return sentence(wording.fixed("still.line", who=who, details=said))
+
+
+def _pose(wording: WordingV2, shot: Shot, member: CastMember) -> Iterator[str]:
+    """A hand or a shoulder has no posture, facing or eyeline, and to give it one would ask for the whole person."""
+    is_camera_side = member.id == shot.viewpoint_of and member.presence is not Presence.DEPICTED
+    if is_camera_side and shot.viewpoint is Viewpoint.OVER_SHOULDER:
+        yield from (wording.fixed("still.near_shoulder"), wording.term("position", member.position))
+    elif member.part:
+        yield from (wording.term("part", member.part), wording.term("position", member.position))
+    else:
+        fields = ["posture", "position", "depth"]
+        fields += [] if shot.focus is Focus.BODY_PART or member.facing is member.moving else ["facing"]
+        yield from (wording.term(name, getattr(member, name)) for name in (*fields, "moving"))
+        if member.gaze_target and not shot.focus.exempts_cast:
+            yield _gaze(wording, shot, member.gaze_target)
+
+
+def _gaze(wording: WordingV2, shot: Shot, target: str) -> str:
+    if target == shot.viewpoint_of and shot.viewpoint is Viewpoint.POINT_OF_VIEW:
+        return wording.fixed("still.gaze_lens")
+    shown = {*(prop.id for prop in shot.props), *named_ids(shot.prompts)}
+    looked_at = [wording.entity_of(each.id) for each in mentions(target)]
+    if any(each and each.kind is EntityKind.PROP and each.id not in shown for each in looked_at):
+        return wording.fixed("still.gaze", target=wording.fixed("words.unseen"))
+    return wording.fixed("still.gaze", target=wording.rewritten(f"… {target}")[2:].rstrip("."))
+
+
+def _outfit(wording: WordingV2, member: CastMember, sheet: int | None) -> str:
+    dressed = wording.number_of(look_id(member.id, member.outfit))
+    if member.outfit is None or (sheet is not None and dressed == sheet):
+        return ""
+    if dressed is None:
+        return wording.fixed("words.wearing", outfit=wording.called(member.outfit))
+    return wording.fixed("role.outfit_ref_explicit", picture=wording.picture(dressed))
