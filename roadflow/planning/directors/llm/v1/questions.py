@@ -54,8 +54,8 @@ EXPLAINED: Mapping[str, tuple[str, ...]] = {
 }
 
 
-def instructions(pack: Pack, name: str) -> str:
-    step = DirectorStep(name)
+def instructions(pack: Pack, asked: str) -> str:
+    step = DirectorStep(asked)
     rules = {name: pack.text(f"director_scene.{name}") for name in ("staging_rules", "text_rules")}
     task = pack.text(f"director_{'bible' if step.is_of_bible else 'scene'}.{step}", **rules)
     return with_glossary(pack, task, {field: GLOSSARY[field] for field in EXPLAINED[step]})
