@@ -1,7 +1,5 @@
 """Comments on stills. They are no part of the plan, so they outlast imports, new drafts and undo."""
 
-import getpass
-from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -10,6 +8,7 @@ from pydantic import ValidationError
 from roadflow.api.base import FilmFolder, PathName
 from roadflow.api.effects import changing
 from roadflow.core.errors import InputError
+from roadflow.core.users import user_name
 from roadflow.plan.targets import Target
 from roadflow.planning.comment_files import WrittenComment, first_cause, read_comment_file
 from roadflow.stills.comments import Comment, episode_comments, shown_comments
@@ -47,7 +46,7 @@ class CommentOperations(FilmFolder):
         if take is not None and take not in (each.number for each in resolved.takes):
             raise InputError(f"{resolved.name} has no take {take}", fix=f"`roadflow takes {resolved.name}` lists them")
         about = take or (resolved.shown.number if resolved.shown else None)
-        fields = {"uid": shot.uid, "text": text, "author": author or _user(), "take": about, "pin": pin}
+        fields = {"uid": shot.uid, "text": text, "author": author or user_name(), "take": about, "pin": pin}
         try:
             written = WrittenComment.model_validate(fields)
         except ValidationError as error:
@@ -82,10 +81,3 @@ class CommentOperations(FilmFolder):
         with changing(project, sent.episode):
             added = project.ledger.comments.add(each.to_store(sent.episode, from_file=True) for each in sent.comments)
         return CommentsImported(sent.episode, shown_comments(added, revision), len(sent.comments) - len(added))
-
-
-def _user() -> str | None:
-    # A container's user may have no name.
-    with suppress(KeyError, OSError):
-        return getpass.getuser()
-    return None

@@ -6,12 +6,15 @@ from typing import Self
 from roadflow.api.base import PathName
 from roadflow.api.canary import CanaryOperations
 from roadflow.api.comments import CommentOperations
+from roadflow.api.entities import EntityOperations
 from roadflow.api.exports import ExportOperations
+from roadflow.api.history import HistoryOperations
 from roadflow.api.locations import LocationOperations
 from roadflow.api.plans import PlanOperations
 from roadflow.api.renders import RenderOperations
 from roadflow.api.scripts import ScriptOperations
 from roadflow.api.servers import ServerOperations
+from roadflow.api.shots import ShotOperations
 from roadflow.api.states import StateOperations
 from roadflow.api.takes import TakeOperations
 from roadflow.project import Project
@@ -20,6 +23,9 @@ from roadflow.project import Project
 class Film(
     ScriptOperations,
     PlanOperations,
+    ShotOperations,
+    EntityOperations,
+    HistoryOperations,
     RenderOperations,
     StateOperations,
     TakeOperations,

@@ -7,15 +7,18 @@ from roadflow.core.hashing import digest
 from roadflow.plan.model import Shot
 
 
-def with_uids(shots: Sequence[Shot], taken: Iterable[str | None] = ()) -> list[Shot]:
-    """Give a uid to each shot that has none. The same plan gets the same uids in any project."""
+def with_uids(shots: Sequence[Shot], taken: Iterable[str | None] = (), *, revision: int = 0) -> list[Shot]:
+    """Give a uid to each shot that has none. The same plan gets the same uids in any project.
+
+    With `revision`, they are none that an earlier revision gave.
+    """
     used = {uid.casefold() for uid in (*taken, *(shot.uid for shot in shots)) if uid}
-    return [shot if shot.uid else shot.model_copy(update={"uid": _new_uid(shot, used)}) for shot in shots]
+    return [shot if shot.uid else shot.model_copy(update={"uid": _new_uid(shot, used, revision)}) for shot in shots]
 
 
-def _new_uid(shot: Shot, used: set[str]) -> str:
+def _new_uid(shot: Shot, used: set[str], revision: int) -> str:
     # The label alone would hand a removed shot's approval to whichever shot gets that label next.
-    candidates = (f"u{digest([shot.label, shot.location, shot.prompt, salt])[:10]}" for salt in count())
+    candidates = (f"u{digest([shot.label, shot.location, shot.prompt, salt])[:10]}" for salt in count(revision << 16))
     uid = next(candidate for candidate in candidates if candidate not in used)
     used.add(uid)
     return uid

@@ -1,20 +1,20 @@
 """What a director is told of the project's bible, and how its answer joins the plan. What is made stays frozen."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from roadflow.core.errors import RoadflowError
 from roadflow.plan.bible import Bible, SceneBible, Wardrobe
+from roadflow.plan.changes import Remembered
 from roadflow.plan.ids import mentions
 from roadflow.plan.model import Entity, Plan, Plate, Shot
+from roadflow.plan.names import Subjects
 from roadflow.plan.revision import DRAFT_DIRECTOR, PlanRevision
 from roadflow.plan.script_draft import ScriptDraft
 from roadflow.plan.validation import plan_problems
 from roadflow.planning.directors.draft.wording import DRAFT_STYLE
 from roadflow.planning.directors.interface import BibleBrief
 from roadflow.project import Project
-
-Subjects = Mapping[str, Entity | Plate]
 
 
 @dataclass(frozen=True)
@@ -25,6 +25,7 @@ class SharedWorld:
     placeholders: Subjects
     """As the draft director made them, for those that nobody has described since."""
     styles: tuple[str, ...]
+    remembered: Remembered
     style_image: str | None = None
 
     @classmethod
@@ -35,7 +36,8 @@ class SharedWorld:
         made = {each.id: each for revision in revisions for each in revision.provenance.placeholders}
         placeholders = {id_: each for id_, each in made.items() if subjects[id_].description == each.description}
         style_image = next((each.plan.style_image for each in revisions if each.plan.style_image), None)
-        return cls(subjects, placeholders, tuple(revision.plan.style for revision in revisions), style_image)
+        styles = tuple(revision.plan.style for revision in revisions)
+        return cls(subjects, placeholders, styles, episodes.remembered(), style_image)
 
 
 def bible_brief(

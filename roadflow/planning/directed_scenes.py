@@ -15,6 +15,8 @@ from roadflow.planning.due_scenes import Directions, interleaved, note_in
 from roadflow.planning.revisions.unplaced_work import Unplaced, broken_edges
 from roadflow.planning.scene_briefs import notes_with
 
+_CREW_FIELDS = ("camera_move", "duration_s", "sound", "vfx")
+
 
 @dataclass(frozen=True)
 class DirectedOutcome:
@@ -122,7 +124,8 @@ def _scene_shots(outcome: DirectedOutcome, were: list[Shot], record: SceneRecord
     answered = linked_by_uid(with_uids(list(_identified(outcome.directed.shots, were)), taken))
     known = {shot.uid for shot in were}
     wanted = [shot for shot in answered if shot.uid in known or not _was_cut(shot, record)]
-    shots = [kept.get(shot.uid, shot) for shot in wanted or (() if kept else answered)]
+    replaced = {old.shot.uid: old.shot for old in outcome.brief.old_shots}
+    shots = [kept.get(s.uid) or _with_crew_fields(s, replaced.get(s.uid)) for s in wanted or (() if kept else answered)]
     for forgotten in [shot for uid, shot in kept.items() if all(each.uid != uid for each in shots)]:
         later = (
             index for index, shot in enumerate(shots) if shot.lines and forgotten.lines and shot.lines > forgotten.lines
@@ -131,6 +134,13 @@ def _scene_shots(outcome: DirectedOutcome, were: list[Shot], record: SceneRecord
     is_same = [shot.uid for shot in shots] == [shot.uid for shot in were]
     numbers = [shot.shot for shot in were] if is_same else range(1, len(shots) + 1)
     return [shot.model_copy(update={"shot": number}) for shot, number in zip(shots, numbers, strict=True)]
+
+
+def _with_crew_fields(shot: Shot, old: Shot | None) -> Shot:
+    """A shot that is directed again keeps what the crew noted on it, where the director says nothing of that."""
+    if old is None:
+        return shot
+    return shot.model_copy(update={name: getattr(shot, name) or getattr(old, name) for name in _CREW_FIELDS})
 
 
 def _identified(shots: Sequence[Shot], were: list[Shot]) -> Iterator[Shot]:

@@ -12,15 +12,18 @@ from roadflow.core.counts import listed
 from roadflow.core.errors import CostCapError, InputError, RoadflowError
 from roadflow.core.files import write_json
 from roadflow.core.hashing import digest
+from roadflow.plan.changes import Action
 from roadflow.plan.model import Plan
 from roadflow.plan.revision import DRAFT_DIRECTOR, PlanRevision, Provenance
 from roadflow.plan.script_draft import ScriptDraft
-from roadflow.planning.bibles import SharedWorld, bible_brief, with_bible
+from roadflow.planning.bibles import SharedWorld, bible_brief
 from roadflow.planning.directed_scenes import DirectedOutcome, check_directed, merged
 from roadflow.planning.directors.draft.director import DraftDirector
 from roadflow.planning.directors.interface import BibleBrief, Director, NoteProvider, SceneBrief, SceneNote
 from roadflow.planning.due_scenes import Directions, due_in, due_scenes, note_in, scene_order
-from roadflow.planning.episodes import plan_lease
+from roadflow.planning.editing.directed import briefed, with_kept_bible
+from roadflow.planning.editing.remembered import honoured
+from roadflow.planning.episodes import BIBLE_LEASE, plan_lease
 from roadflow.planning.revisions.unplaced_work import held_shots, keep_unplaced, lost_pictures
 from roadflow.planning.scene_briefs import scene_brief
 from roadflow.project import Project
@@ -30,8 +33,6 @@ from roadflow.store.meter import Meter
 
 __all__ = ["Directions", "Forecast", "direct_episode", "due_scenes", "forecast", "scene_order", "settle_bible"]
 
-_BIBLE_LEASE = "bible"
-"""One for the project, so that two episodes never hand out the same id."""
 _POLL_S = 0.2
 
 Result = TypeVar("Result")
@@ -86,17 +87,20 @@ def forecast(project: Project, episode: str, directions: Directions) -> Forecast
         return Forecast(due, stored.plan if stored else None)
     director, world = director_for(project, project.meter(Order("forecast"))), SharedWorld.of(project)
     revision = stored or _blank(episode)
-    brief = _noted(bible_brief(world, draft, revision, director.name, due), director, revision, directions)
+    brief = briefed(bible_brief(world, draft, revision, director.name, due), world.remembered.retired)
+    brief = _noted(brief, director, revision, directions)
     if director.name != DRAFT_DIRECTOR:
         quote = director.quote(brief, [scene for scene in draft.screenplay.scenes if scene.key in due])
         plan = stored.plan if stored else None
         return Forecast(due, plan, False, quote.text_calls, quote.cost_usd, quote.stills, quote.cap_usd)
     if brief.open_scenes:
-        revision = with_bible(world, revision, brief, director.bible(brief).bible, director.name)
+        revision = with_kept_bible(world, revision, brief, director.bible(brief).bible, director.name)
     outcomes = [
         DirectedOutcome(each, director.direct(each)) for each in _briefs(project, draft, revision, directions, due)
     ]
-    plan = merged(revision, outcomes, _keys(draft), directions, director.name)[0].plan
+    plan = honoured(
+        merged(revision, outcomes, _keys(draft), directions, director.name)[0], world.remembered, world.subjects
+    ).plan
     return Forecast(due, plan, stills=sum(len(plan.shots_by_scene[key]) for key in due))
 
 
@@ -125,16 +129,21 @@ def _settle(project: Project, meter: Meter, episode: str, directions: Directions
     if draft is None or (stored and not due):
         return
     director = director_for(project, meter)
-    with meter.lease(_BIBLE_LEASE):
+    with meter.lease(BIBLE_LEASE):
         world, revision = SharedWorld.of(project), episodes.plan(episode) or _blank(episode)
-        brief = _noted(bible_brief(world, draft, revision, director.name, due), director, revision, directions)
+        brief = briefed(bible_brief(world, draft, revision, director.name, due), world.remembered.retired)
+        brief = _noted(brief, director, revision, directions)
         if not brief.open_scenes:
             return
         (future,), interrupt = _in_threads([lambda: director.bible(brief)], meter, 1)
         _keep_rounds(project, revision, "bible", director, _rounds(future), future.exception())
         if future.exception() is None:
-            settled = with_bible(world, revision, brief, future.result().bible, director.name)
-            episodes.save(PlanRevision(episode, revision.number + 1, settled.plan, settled.provenance), "story bible")
+            settled = with_kept_bible(world, revision, brief, future.result().bible, director.name)
+            episodes.save(
+                PlanRevision(episode, revision.number + 1, settled.plan, settled.provenance),
+                "story bible",
+                action=Action.BIBLE,
+            )
         if error := interrupt or future.exception():
             raise error
 
@@ -150,7 +159,8 @@ def _briefs(
 
 
 def _direct(project: Project, meter: Meter, episode: str, directions: Directions) -> None:
-    draft, revision = project.ledger.episodes.draft(episode), project.revision(episode)
+    episodes = project.ledger.episodes
+    draft, revision = episodes.draft(episode), project.revision(episode)
     if draft is None or not (due := due_in(project, draft, revision, directions)):
         return
     director, briefs = director_for(project, meter), _briefs(project, draft, revision, directions, due)
@@ -162,7 +172,8 @@ def _direct(project: Project, meter: Meter, episode: str, directions: Directions
         result, unplaced = merged(project.revision(episode), outcomes, _keys(draft), directions, director.name)
         lost = () if directions.discard_edits else lost_pictures(project, revision, result)
         keep_unplaced(project, result, [*unplaced, *lost])
-        project.ledger.episodes.save(result, f"{director.name} directed {len(outcomes)} of {len(due)} scenes")
+        summary = f"{director.name} directed {len(outcomes)} of {len(due)} scenes"
+        episodes.save(honoured(result, episodes.remembered(), episodes.subjects()), summary, action=Action.DIRECTION)
     if interrupt or errors:
         raise interrupt or _failure(errors, len(outcomes))
 

@@ -6,6 +6,9 @@ from roadflow.core.errors import InputError
 from roadflow.plan.ids import checked_episode_id
 from roadflow.project import Project
 
+BIBLE_LEASE = "bible"
+"""One for the project, so that two episodes never hand out the same id."""
+
 
 def distinct_episode_id(project: Project, episode: str) -> str:
     """An id becomes a folder name, and macOS and Windows ignore letter case in those."""

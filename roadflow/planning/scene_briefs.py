@@ -4,10 +4,11 @@ from collections.abc import Collection, Sequence
 
 from roadflow.plan.bible import SceneBible
 from roadflow.plan.model import Shot
+from roadflow.plan.names import Subjects
 from roadflow.plan.revision import Note, PlanRevision, Standing
 from roadflow.plan.screenplay import Scene
 from roadflow.plan.uids import pointed, uid_of
-from roadflow.planning.bibles import Subjects, by_id, chosen, ids_used, part_shown
+from roadflow.planning.bibles import by_id, chosen, ids_used, part_shown
 from roadflow.planning.directors.interface import OldShot, SceneBrief
 from roadflow.planning.due_scenes import Directions, note_in
 from roadflow.providers.images import ImageModel

@@ -8,6 +8,7 @@ from roadflow.core.errors import InputError, Remedy, StorageError
 from roadflow.plan.revision import PlanRevision
 from roadflow.plan.screenplay import Scene, Screenplay
 from roadflow.plan.script_draft import ScriptDraft
+from roadflow.planning.editing.remembered import honoured
 from roadflow.planning.episodes import distinct_episode_id, plan_lease
 from roadflow.planning.revisions.revised_pages import as_text, with_pages
 from roadflow.planning.revisions.revised_plan import Revised, revised, with_first_script
@@ -94,6 +95,7 @@ def _stored(project: Project, draft: ScriptDraft, comparison: Comparison | None)
         episodes.save(None, f"added {draft.file_name}", draft)
         return Added(draft, True, comparison)
     result = _revised(project, before, comparison, draft) if comparison else with_first_script(before, draft)
+    result = replace(result, revision=honoured(result.revision, episodes.remembered(), episodes.subjects()))
     if comparison:
         result = replace(result, revision=with_script_checks(project, before, result.revision, comparison))
     unplaced = [*result.unplaced, *lost_pictures(project, before, result.revision)]

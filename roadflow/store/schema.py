@@ -30,6 +30,21 @@ plans = Table(
     Column("created_at", Double, nullable=False),
 )
 
+# What made each revision of a plan. The rows of one change, in however many episodes, share its number.
+changes = Table(
+    "roadflow_changes",
+    metadata,
+    Column("episode", Text, primary_key=True),
+    Column("revision", Integer, primary_key=True),
+    Column("number", Integer, nullable=False),
+    Column("action", Text, nullable=False),
+    Column("summary", Text, nullable=False),
+    Column("author", Text),
+    Column("reverts", Integer),
+    Column("remembers", Text),
+    Column("created_at", Double, nullable=False),
+)
+
 # Every entity and plate that any plan has held. Rows are never deleted, so an id is never reused.
 subjects = Table(
     "roadflow_subjects",

@@ -41,6 +41,8 @@ class BibleBrief:
     """What a changed scene had before. It is still right if the change brought nobody and nothing new."""
     left_out: frozenset[str] = frozenset()
     """The scenes that people want no shots of. They need no part."""
+    retired_ids: frozenset[str] = frozenset()
+    """Of what people merged or removed. They are taken, though they may not be listed."""
     note: SceneNote | None = None
 
     @property
@@ -50,7 +52,7 @@ class BibleBrief:
         return [scene for scene in self.draft.screenplay.scenes if scene.key not in closed]
 
     def fresh_ids(self) -> FreshIds:
-        return FreshIds([*(entity.id for entity in self.entities), *(plate.id for plate in self.plates)])
+        return FreshIds([*(each.id for each in self.entities), *(each.id for each in self.plates), *self.retired_ids])
 
 
 @dataclass(frozen=True)

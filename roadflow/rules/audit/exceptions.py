@@ -32,6 +32,14 @@ DECLARED = (
         "The draft director has no model, so it finds the cast by exact name. It writes what it finds into fields.",
     ),
     Declared(
+        ("roadflow/planning/editing/shot_text.py",),
+        "A person types the exact names of a shot's cast and props. The edit stores ids, and shows what it stored.",
+    ),
+    Declared(
+        ("roadflow/store/migrations/versions/0004_changes.py",),
+        "The first release told the kind of a change only in fixed words of its own. They are read once, into a field.",
+    ),
+    Declared(
         ("roadflow/reports/grounding/search.py",),
         "Grounding's vocabulary search informs a report that a person judges, and never feeds a gate.",
     ),

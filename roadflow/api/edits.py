@@ -1,0 +1,52 @@
+"""What every edit of a plan answers, and the way by which each is made."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+
+from roadflow.api.base import FilmFolder
+from roadflow.api.effects import Effects, changing
+from roadflow.core.errors import InputError
+from roadflow.plan.targets import Target
+from roadflow.planning.editing.clashes import Clash, EditClashError
+from roadflow.planning.editing.commits import Committed, EditedField, Operation, commit
+from roadflow.planning.editing.fields import Fields
+
+__all__ = ["Base", "Clash", "EditClashError", "EditOperations", "Edited", "EditedField", "Fields"]
+
+Base = int | Mapping[str, int] | None
+"""The revision that an edit was made on, or those by episode. What others have changed since then is not lost."""
+
+
+@dataclass(frozen=True)
+class Edited:
+    summary: str
+    changed: bool
+    subject: str
+    """The still or the id that was made or changed."""
+    revisions: dict[str, int]
+    """By episode, the revision that it now has."""
+    changes: list[EditedField]
+    notes: list[str]
+    """What followed from the edit, beyond what was asked."""
+    effects: Effects
+
+    @classmethod
+    def of(cls, done: Committed, effects: Effects) -> "Edited":
+        edit = done.edit
+        return cls(edit.summary, done.changed, edit.subject, done.revisions, done.changes, [*edit.notes], effects)
+
+
+class EditOperations(FilmFolder):
+    def _edit(self, operation: Operation, targets: Iterable[str], base: Base, author: str | None) -> Edited:
+        """`targets` are all that it can touch. With none, it is project-wide."""
+        project = self._project()
+        episodes = list(dict.fromkeys(project.revision(Target.parse(each).episode).episode for each in targets))
+        if isinstance(base, int):
+            planned = episodes or list(project.ledger.episodes.plans())
+            if len(planned) != 1:
+                raise InputError("one revision is no base for several episodes", "give it as {episode: revision}")
+            base = {planned[0]: base}
+        only = episodes[0] if len(episodes) == 1 else None
+        with changing(project, only) as effects:
+            done = commit(project, only, operation, base or {}, author)
+        return Edited.of(done, effects)

@@ -1,0 +1,104 @@
+"""The project's people, outfits, props and places. A name is taken wherever an id is."""
+
+from collections import Counter, defaultdict
+from dataclasses import dataclass
+from typing import Any
+
+from roadflow.api.edits import Base, Edited, EditOperations, Fields
+from roadflow.core.errors import InputError
+from roadflow.plan.choices import read_choice
+from roadflow.plan.model import Plate, Shot
+from roadflow.plan.names import UnknownNameError, entities_of
+from roadflow.plan.vocabulary import EntityKind
+from roadflow.planning.editing import entities
+from roadflow.planning.editing.commits import project_plans
+
+__all__ = ["EntityEntry", "EntityOperations", "UnknownNameError"]
+
+
+@dataclass(frozen=True)
+class EntityEntry:
+    id: str
+    kind: EntityKind
+    name: str
+    description: str
+    aliases: tuple[str, ...]
+    fields: dict[str, Any]
+    """All of them, as `set_entity` takes them."""
+    plates: list[dict[str, Any]]
+    scenes: list[str]
+    """Those that use it, as targets: `ep01.S8`."""
+    stills: int
+
+
+class EntityOperations(EditOperations):
+    def entities(self) -> list[EntityEntry]:
+        """Characters, outfits, props and then places, each in the order of their ids."""
+        plans = project_plans(self._project())
+        scenes, plates = defaultdict[str, Counter[str]](Counter), defaultdict(list)
+        for episode, revision in plans.revisions.items():
+            for shot in revision.plan.shots:
+                for id_ in _held_by(shot):
+                    scenes[id_][f"{episode}.S{shot.scene}"] += 1
+        for plate in (each for each in plans.subjects.values() if isinstance(each, Plate)):
+            plates[plate.location].append(plate.model_dump(mode="json"))
+        found = sorted(entities_of(plans.subjects), key=lambda e: ([*EntityKind].index(e.kind), int(e.id[1:])))
+        return [
+            EntityEntry(
+                each.id,
+                each.kind,
+                each.name,
+                each.description,
+                each.aliases,
+                fields=each.model_dump(mode="json"),
+                plates=plates[each.id],
+                scenes=list(scenes[each.id]),
+                stills=scenes[each.id].total(),
+            )
+            for each in found
+        ]
+
+    def add_entity(
+        self,
+        kind: str,
+        name: str,
+        fields: Fields | None = None,
+        *,
+        episode: str | None = None,
+        base: Base = None,
+        author: str | None = None,
+    ) -> Edited:
+        """Every episode's plan lists it, or only that of `episode`. Any shot can use it either way."""
+        try:
+            chosen = read_choice(EntityKind, kind)
+        except ValueError as error:
+            raise InputError(f"the kind {error}", fix="name one of those") from error
+        if episode is not None:
+            self._project().revision(episode)
+        return self._edit(
+            lambda plans: entities.add_entity(plans, chosen, name, fields or {}, episode), (), base, author
+        )
+
+    def add_plate(
+        self, location: str, fields: Fields | None = None, *, base: Base = None, author: str | None = None
+    ) -> Edited:
+        return self._edit(lambda plans: entities.add_plate(plans, location, fields or {}), (), base, author)
+
+    def set_entity(self, entity: str, fields: Fields, *, base: Base = None, author: str | None = None) -> Edited:
+        """Change an entity or a plate in every episode. `image` is the path of a picture, which is copied in."""
+        return self._edit(lambda plans: entities.set_entity(plans, entity, fields), (), base, author)
+
+    def merge_entities(self, keep: str, *others: str, base: Base = None, author: str | None = None) -> Edited:
+        """It is remembered: no director, episode or revision parts them again."""
+        if not others:
+            raise InputError(f"there is nothing to merge into {keep}", fix="name one or more after it")
+        return self._edit(lambda plans: entities.merge_entities(plans, keep, others), (), base, author)
+
+    def remove_entity(self, entity: str, *, base: Base = None, author: str | None = None) -> Edited:
+        """It is remembered: no director, episode or revision brings it back."""
+        return self._edit(lambda plans: entities.remove_entity(plans, entity), (), base, author)
+
+
+def _held_by(shot: Shot) -> set[str]:
+    looks = (id_ for member in shot.cast for id_ in (member.id, member.outfit) if id_)
+    return {shot.location, *looks, *(prop.id for prop in shot.props)}

@@ -1,0 +1,80 @@
+"""Finds the entity or plate that a person means by an id, a name or an alias."""
+
+import unicodedata
+from collections.abc import Iterable, Mapping, Sequence
+from difflib import get_close_matches
+
+from roadflow.core.counts import listed
+from roadflow.core.errors import InputError
+from roadflow.plan.ids import LOOK_ID, look_id
+from roadflow.plan.model import Entity, Plate
+from roadflow.plan.vocabulary import EntityKind
+
+Subjects = Mapping[str, Entity | Plate]
+
+
+class UnknownNameError(InputError):
+    """Nothing has this name, or several have."""
+
+    code = "name.unknown"
+
+    def __init__(self, cause: str, fix: str, candidates: Sequence[str] = ()) -> None:
+        super().__init__(cause, fix)
+        self.candidates = tuple(candidates)
+
+
+def spelling_key(name: str) -> str:
+    """Without what people vary: letter case, spacing, and how their system spells Hangul."""
+    return "".join(unicodedata.normalize("NFKC", name).casefold().split())
+
+
+def spellings(entity: Entity) -> set[str]:
+    return {spelling_key(name) for name in (entity.name, *entity.aliases)} - {""}
+
+
+def with_id(subject: Entity | Plate) -> str:
+    return f"{subject.name} ({subject.id})" if isinstance(subject, Entity) else f"plate {subject.id}"
+
+
+def entities_of(subjects: Subjects, *kinds: EntityKind) -> list[Entity]:
+    return [each for each in subjects.values() if isinstance(each, Entity) and (not kinds or each.kind in kinds)]
+
+
+def called(entities: Iterable[Entity], written: str) -> list[Entity]:
+    entities, key = list(entities), spelling_key(written)
+    return [each for each in entities if each.id.casefold() == key] or [e for e in entities if key in spellings(e)]
+
+
+def find_entity(subjects: Subjects, written: str, *kinds: EntityKind) -> Entity:
+    entities = entities_of(subjects, *kinds)
+    found = called(entities, written)
+    if len(found) == 1:
+        return found[0]
+    if found:
+        cause = f"{written!r} is ambiguous: it could be {' or '.join(map(with_id, found))}"
+        raise UnknownNameError(cause, "write the id", [each.id for each in found])
+    by_key = {key: each for each in entities for key in sorted(spellings(each))}
+    wanted = spelling_key(written)
+    close = [*(key for key in by_key if wanted and wanted in key), *get_close_matches(wanted, by_key, cutoff=0.5)]
+    nearest = list(dict.fromkeys(by_key[key] for key in close)) or entities
+    fix = "`roadflow entity list` lists them, and `roadflow entity add` adds one"
+    fix = f"did you mean {listed([*map(with_id, nearest)])}? {fix}" if nearest else fix
+    cause = f"there is no {' or '.join(kinds) or 'entity'} called {written!r}"
+    raise UnknownNameError(cause, fix, [each.id for each in nearest])
+
+
+def find_subject(subjects: Subjects, written: str) -> Entity | Plate:
+    """An entity, or a plate by its id."""
+    return subjects.get(written.strip().upper()) or find_entity(subjects, written)
+
+
+def find_picture(subjects: Subjects, written: str) -> str:
+    """The id of an entity, a plate or a look. In names a look is `Mara+raincoat`, with `:soaked` for a state."""
+    if LOOK_ID.fullmatch(written):
+        return written
+    if called(entities_of(subjects), written) or not {"+", ":"} & set(written):
+        return find_subject(subjects, written).id
+    dressed, _, state = written.partition(":")
+    character, _, outfit = dressed.partition("+")
+    worn = find_entity(subjects, outfit, EntityKind.OUTFIT).id if outfit else None
+    return look_id(find_entity(subjects, character, EntityKind.CHARACTER).id, worn, state.strip())

@@ -1,0 +1,105 @@
+"""Compares and merges parts of plans field by field, so that two edits at once never lose one another."""
+
+import json
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any, TypeVar
+
+from pydantic import BaseModel, JsonValue
+from pydantic_core import to_jsonable_python
+
+from roadflow.core.errors import InputError
+from roadflow.plan.model import CastMember, Entity, Plate, PropUse, SceneEntry, SetSide, Shot
+from roadflow.planning.due_scenes import interleaved
+
+Part = TypeVar("Part")
+FieldPath = tuple[str, ...]
+Difference = tuple[FieldPath, Any, Any]
+
+KEY_FIELD: dict[type, str] = {
+    **dict.fromkeys((Entity, Plate, CastMember, PropUse), "id"),
+    Shot: "uid",
+    SceneEntry: "scene",
+    SetSide: "side",
+}
+"""The field that tells one item of a list from the others."""
+
+
+@dataclass(frozen=True)
+class Clash:
+    subject: str
+    field: str
+    """Empty when one side removed the whole subject."""
+    theirs: JsonValue
+    yours: JsonValue
+
+
+class EditClashError(InputError):
+    """Someone changed the same field after the revision that an edit was made on."""
+
+    code = "edit.clash"
+
+    def __init__(self, clashes: Sequence[Clash]) -> None:
+        cause = "; ".join(map(_in_words, clashes))
+        super().__init__(f"someone was there first, and nothing was changed: {cause}", "look again, and choose")
+        self.clashes = tuple(clashes)
+
+
+def _in_words(clash: Clash) -> str:
+    if not clash.field:
+        return f"{clash.subject} has been {'removed' if clash.theirs is None else 'changed'}"
+    theirs, yours = (json.dumps(each, ensure_ascii=False) for each in (clash.theirs, clash.yours))
+    return f"{clash.field} of {clash.subject} is now {theirs}, and yours is {yours}"
+
+
+def rebased(subject: str, base: Part, theirs: Part, yours: Part) -> Part:
+    """What you changed from `base`, done to `theirs`."""
+    result, clashes = three_way(base, theirs, yours)
+    if clashes:
+        raise EditClashError([Clash(subject, ".".join(path), *to_jsonable_python(both)) for path, *both in clashes])
+    return result
+
+
+def three_way(base: Part, theirs: Part, yours: Part) -> tuple[Part, list[Difference]]:
+    """Both sides' changes, and the fields that both changed, each with their value and yours. Yours is taken."""
+    clashes: list[Difference] = []
+    result: Part = _merged(base, theirs, yours, (), clashes)
+    return result, clashes
+
+
+def differences(before: Any, after: Any, path: FieldPath = ()) -> Iterator[Difference]:
+    """The innermost fields that differ. An item that one side lacks is `None` there."""
+    if before is after or before == after:
+        return
+    was, now = _members(before), _members(after)
+    if was is None or now is None:
+        yield path, before, after
+        return
+    for key in was | now:
+        yield from differences(was.get(key), now.get(key), (*path, key))
+
+
+def _members(value: Any) -> dict[str, Any] | None:
+    if isinstance(value, BaseModel):
+        return {name: getattr(value, name) for name in type(value).model_fields}
+    if isinstance(value, tuple) and all(type(item) in KEY_FIELD for item in value):
+        return {str(getattr(item, KEY_FIELD[type(item)])): item for item in value}
+    return value if isinstance(value, dict) else None
+
+
+def _merged(base: Any, theirs: Any, yours: Any, path: FieldPath, clashes: list[Difference]) -> Any:
+    if yours in (base, theirs):
+        return theirs
+    if theirs == base:
+        return yours
+    was, their, your = _members(base), _members(theirs), _members(yours)
+    if was is None or their is None or your is None:
+        clashes.append((path, theirs, yours))
+        return yours
+    is_reordered = [key for key in was if key in your] != [key for key in your if key in was]
+    order = interleaved([*your], [*their]) if is_reordered else interleaved([*their], [*your])
+    members = {key: _merged(was.get(key), their.get(key), your.get(key), (*path, key), clashes) for key in order}
+    if isinstance(yours, BaseModel):
+        return type(yours).model_construct(**members)
+    present = {key: value for key, value in members.items() if value is not None}
+    return present if isinstance(yours, dict) else tuple(present.values())

@@ -1,0 +1,121 @@
+"""The one path by which an edit is checked and stored."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from pydantic import JsonValue
+from pydantic_core import to_jsonable_python
+
+from roadflow.core.counts import listed
+from roadflow.core.errors import InputError
+from roadflow.plan.changes import Action, ChangeNote
+from roadflow.plan.ids import still_key
+from roadflow.plan.model import Plan
+from roadflow.plan.names import with_id
+from roadflow.plan.revision import PlanRevision
+from roadflow.plan.script_draft import ScriptDraft
+from roadflow.plan.validation import plan_problems
+from roadflow.planning.bibles import by_id
+from roadflow.planning.editing.clashes import differences
+from roadflow.planning.editing.project_plans import PlanEdit, ProjectPlans
+from roadflow.planning.episodes import BIBLE_LEASE, plan_lease
+from roadflow.planning.plan_pictures import images_of, picture_problems, stored_pictures
+from roadflow.project import Project
+
+Operation = Callable[[ProjectPlans], PlanEdit]
+
+
+@dataclass(frozen=True)
+class EditedField:
+    subject: str
+    field: str
+    """Empty for a subject that was added or removed."""
+    before: JsonValue
+    after: JsonValue
+
+
+@dataclass(frozen=True)
+class Committed:
+    edit: PlanEdit
+    changed: bool
+    revisions: dict[str, int]
+    changes: list[EditedField]
+
+
+def commit(
+    project: Project, episode: str | None, operation: Operation, bases: Mapping[str, int], author: str | None
+) -> Committed:
+    """Name `episode` if the operation can change no other."""
+    with turn(project, episode):
+        plans = project_plans(project, bases)
+        edit = operation(plans)
+        return store(project, plans, edit, ChangeNote(Action.EDIT, edit.summary, author, remembers=edit.remembers))
+
+
+@contextmanager
+def turn(project: Project, episode: str | None) -> Iterator[None]:
+    """Waits for directors and imports. Leases are taken in the order in which they take them."""
+    keys = [plan_lease(episode)] if episode else [*map(plan_lease, project.ledger.episodes.ids()), BIBLE_LEASE]
+    with ExitStack() as held:
+        for key in keys:
+            held.enter_context(project.ledger.leases.hold(key))
+        yield
+
+
+def project_plans(project: Project, bases: Mapping[str, int] | None = None) -> ProjectPlans:
+    episodes, seen = project.ledger.episodes, {}
+    for episode, number in (bases or {}).items():
+        newest = project.revision(episode).number
+        if not 0 < number <= newest or (revision := episodes.plan(episode, number)) is None:
+            raise InputError(f"{episode} has no revision {number}", fix=f"`roadflow history {episode}` lists them")
+        seen[episode] = revision
+    return ProjectPlans(episodes.plans(), seen, episodes.subject_ids())
+
+
+def store(
+    project: Project, plans: ProjectPlans, edit: PlanEdit, note: ChangeNote, drafts: Iterable[ScriptDraft] = ()
+) -> Committed:
+    """An undo is stored even where it alters nothing, so that the next one goes further back."""
+    before = plans.revisions
+    changed = [each for each in edit.revisions if note.reverts or each != before[each.episode]]
+    for revision in changed:
+        _check(project, revision, before[revision.episode].plan)
+    new = [replace(each, number=each.number + 1, plan=_with_pictures(project, each, plans)) for each in changed]
+    if new:
+        project.ledger.episodes.save_together(new, note, drafts)
+    changes = {str(c): c for each in new for c in edited_fields(each.episode, before[each.episode].plan, each.plan)}
+    numbers = {each.episode: each.number for each in (*edit.revisions, *new)}
+    return Committed(edit, bool(new), numbers, list(changes.values()))
+
+
+def edited_fields(episode: str, before: Plan, after: Plan) -> Iterator[EditedField]:
+    subjects = by_id(after.entities, after.plates, before.entities, before.plates)
+    labels = {shot.uid: shot.label for shot in (*before.shots, *after.shots)}
+    for (section, *path), was, now in differences(before, after):
+        if not path:
+            subject, path = episode, ["", section]
+        elif section in ("entities", "plates"):
+            subject = with_id(subjects[path[0]])
+        else:
+            subject = still_key(episode, labels[path[0]] if section == "shots" else f"S{path[0]}")
+        yield EditedField(subject, ".".join(path[1:]), *to_jsonable_python((was, now)))
+
+
+def _check(project: Project, revision: PlanRevision, before: Plan) -> None:
+    problems = plan_problems(revision.plan)
+    if _has_new_pictures(revision.plan, before):
+        problems += picture_problems(project, revision.plan, Path())
+    if problems:
+        causes = listed(list(dict.fromkeys(map(str, problems))), most=6, between="; ")
+        raise InputError(f"{revision.episode} would not hold together: {causes}", "correct that; nothing was changed")
+
+
+def _with_pictures(project: Project, revision: PlanRevision, plans: ProjectPlans) -> Plan:
+    is_needed = _has_new_pictures(revision.plan, plans.revisions[revision.episode].plan)
+    return stored_pictures(project, revision.plan, Path()) if is_needed else revision.plan
+
+
+def _has_new_pictures(plan: Plan, before: Plan) -> bool:
+    return not {image for *_, image in images_of(plan)} <= {image for *_, image in images_of(before)}

@@ -1,0 +1,207 @@
+"""Operations on shots. Within them `previous` names a uid, so that shots can be moved and numbered freely."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+from itertools import count, product
+from string import ascii_uppercase
+
+from roadflow.core.errors import InputError
+from roadflow.plan.ids import shot_stem, still_key
+from roadflow.plan.model import Plan, Previous, SceneEntry, Shot
+from roadflow.plan.names import Subjects
+from roadflow.plan.revision import PlanRevision
+from roadflow.plan.targets import Target
+from roadflow.plan.uids import linked_by_uid, pointed, uid_of, with_uids
+from roadflow.plan.vocabulary import Framing, Usage
+from roadflow.planning.bibles import holding, ids_used
+from roadflow.planning.editing.clashes import rebased
+from roadflow.planning.editing.fields import Document, FieldReader, Fields
+from roadflow.planning.editing.project_plans import AimedShot, PlanEdit, ProjectPlans
+from roadflow.planning.editing.shot_fields import followed_through
+from roadflow.planning.editing.shot_text import with_names
+from roadflow.planning.editing.substitutions import states_in
+from roadflow.planning.edits import with_moved, with_own_shots
+
+
+def set_shot(plans: ProjectPlans, still: str, fields: Fields) -> PlanEdit:
+    aim = plans.shot(still)
+    typed = _reader(plans, aim.episode, aim.seen).changed(aim.seen, fields, still, fixed=("uid",))
+    merged = rebased(still, aim.seen, _theirs(aim, typed, plans.seen_subjects), typed)
+    shot, notes = followed_through(aim.now, merged, fields, plans.subjects)
+    shots = [shot if each.uid == shot.uid else each for each in _linked(plans, aim.episode)]
+    if shot.card:
+        shots, mends = mended(shots, _linked(plans, aim.episode))
+        notes += mends
+    if shot.framing.is_close and not aim.now.framing.is_close and not shot.previous and (wider := _wider(shot, shots)):
+        notes.append(f"A close shot is sent no plate. To keep the room, set previous={wider.label}.")
+    changed = [name for name in Shot.model_fields if getattr(aim.seen, name) != getattr(typed, name)]
+    summary = f"changed {', '.join(changed) or 'nothing'} of {shot.label}"
+    return PlanEdit(summary, still_key(aim.episode, shot.label), [with_shots(plans, aim.episode, shots, shot)], notes)
+
+
+def add_shot(plans: ProjectPlans, after: str, fields: Fields) -> PlanEdit:
+    """Until it is told more, it shows the same place with nobody in it."""
+    aim = plans.shot(after)
+    shots, anchor = _linked(plans, aim.episode), aim.now
+    placed = next((each for each in (anchor, *shots) if each.scene == anchor.scene and each.location), anchor)
+    blank = Shot(
+        scene=anchor.scene,
+        shot=inserted_number(shots, anchor.scene, anchor),
+        location=placed.location,
+        plate=placed.plate,
+        framing=Framing.MEDIUM,
+        prompt=placed.location or anchor.prompt,
+    )
+    typed = _reader(plans, aim.episode, anchor).changed(blank, fields, "the new shot", fixed=("uid",))
+    shot, place = followed_through(blank, typed, fields, plans.subjects)[0], shots.index(anchor) + 1
+    is_unplaced = not shot.card and (shot.framing.is_close or not shot.plate)
+    if is_unplaced and "previous" not in {path.partition(".")[0] for path in fields}:
+        shot = _built_on(shot, _wider(shot, shots[:place]))
+    return _inserted(plans, aim.episode, shots, place, shot, "added")
+
+
+def duplicate_shot(plans: ProjectPlans, still: str) -> PlanEdit:
+    aim = plans.shot(still)
+    shots = _linked(plans, aim.episode)
+    copy = aim.now.model_copy(update={"uid": None, "shot": inserted_number(shots, aim.now.scene, aim.now)})
+    return _inserted(plans, aim.episode, shots, shots.index(aim.now) + 1, copy, f"duplicated {aim.now.label} as")
+
+
+def move_shot(plans: ProjectPlans, still: str, beside: str, *, is_before: bool) -> PlanEdit:
+    """Within its scene it keeps its label. In another it is numbered as an inserted shot."""
+    aim, anchor = plans.shot(still), plans.shot(beside)
+    if aim.episode != anchor.episode or aim.now.uid == anchor.now.uid:
+        raise InputError(f"{still} cannot be moved beside {beside}", fix=f"name another still of {aim.episode}")
+    were, shot = _linked(plans, aim.episode), aim.now
+    others = [each for each in were if each.uid != shot.uid]
+    place = others.index(anchor.now) + (not is_before)
+    if shot.scene != anchor.now.scene:
+        last = next((each for each in reversed(others[:place]) if each.scene == anchor.now.scene), None)
+        number = inserted_number(others, anchor.now.scene, last)
+        shot = shot.model_copy(update={"scene": anchor.now.scene, "shot": number})
+    shots, notes = mended([*others[:place], shot, *others[place:]], were)
+    revision = with_shots(plans, aim.episode, shots, shot)
+    if shots != were:
+        revision = replace(revision, provenance=with_moved(revision.provenance, uid_of(shot)))
+    summary = f"moved {aim.now.label} {'before' if is_before else 'after'} {anchor.now.label}"
+    summary += f", as {shot.label}" if shot.label != aim.now.label else ""
+    return PlanEdit(summary, still_key(aim.episode, shot.label), [revision], notes)
+
+
+def remove_shot(plans: ProjectPlans, still: str) -> PlanEdit:
+    aim = plans.shot(still)
+    rebased(still, aim.seen.model_copy(update={"shot": aim.now.shot}), aim.now, None)
+    were = _linked(plans, aim.episode)
+    shots, notes = mended([each for each in were if each.uid != aim.now.uid], were)
+    subject = still_key(aim.episode, aim.now.label)
+    return PlanEdit(f"removed {aim.now.label}", subject, [with_shots(plans, aim.episode, shots)], notes)
+
+
+def renumber(plans: ProjectPlans, target: Target) -> PlanEdit:
+    """Each scene that the target touches counts from 1 again."""
+    scenes = {shot.scene for shot in target.shots(plans.revisions[target.episode].plan)}
+    shots, counts = [], Counter[str]()
+    for shot in _linked(plans, target.episode):
+        counts[shot.scene] += 1
+        shots.append(shot.model_copy(update={"shot": counts[shot.scene]}) if shot.scene in scenes else shot)
+    return PlanEdit(f"renumbered {target.text}", target.text, [with_shots(plans, target.episode, shots)])
+
+
+def set_scene(plans: ProjectPlans, target: Target, fields: Fields) -> PlanEdit:
+    before = plans.revisions[target.episode]
+    keys = target.scenes(list(before.plan.shots_by_scene))
+    if target.first_scene is None or target.shot is not None or len(keys) != 1:
+        raise InputError(f"{target.text} is not one scene", fix=f"write it as {target.episode}.S8")
+    blank = SceneEntry(scene=keys[0], heading="")
+    seen, now = (plan.scene_by_key.get(keys[0], blank) for plan in (plans.seen(target.episode), before.plan))
+    entry = rebased(target.text, seen, now, FieldReader(plans.subjects).changed(seen, fields, target.text, ("scene",)))
+    entries = before.plan.scene_by_key | ({keys[0]: entry} if entry != now else {})
+    plan = before.plan.replace(scenes=list(entries.values()))
+    revision = replace(before, plan=plan, provenance=with_own_shots(before, plan, ()))
+    return PlanEdit(f"changed {', '.join(fields)} of S{keys[0]}", target.text, [revision])
+
+
+def with_shots(plans: ProjectPlans, episode: str, shots: Sequence[Shot], *own: Shot) -> PlanRevision:
+    """The episode with these shots. `own` are those that the person wrote or edited: the rest only followed."""
+    before, labels = plans.revisions[episode], {uid_of(shot): shot.label for shot in shots}
+    stored = {shot.uid: shot for shot in before.plan.shots}
+    labelled = [pointed(shot, labels) for shot in shots]
+    # What reads the plan keeps its work on the shots that are the very same objects.
+    labelled = [stored[shot.uid] if stored.get(shot.uid) == shot else shot for shot in labelled]
+    plan = holding(before.plan, plans.subjects, ids_used(own)).replace(shots=labelled)
+    return replace(before, plan=plan, provenance=with_own_shots(before, plan, {shot.uid for shot in own}))
+
+
+def _linked(plans: ProjectPlans, episode: str) -> list[Shot]:
+    return linked_by_uid(plans.revisions[episode].plan.shots)
+
+
+def _theirs(aim: AimedShot, typed: Shot, subjects: Subjects) -> Shot:
+    """A text in which only the ids have followed the cast reads as it did, so writing it anew loses nobody's words."""
+    was, now = ([with_names(text, subjects, states_in(s)) for text in s.prompts] for s in (aim.seen, aim.now))
+    if was != now:
+        return aim.now
+    texts = {name: getattr(aim.seen, name) for name in ("prompt", "variations")}
+    return aim.now.model_copy(update={name: text for name, text in texts.items() if getattr(typed, name) != text})
+
+
+def _reader(plans: ProjectPlans, episode: str, shot: Shot) -> FieldReader:
+    def uid_of_label(label: str) -> str:
+        return uid_of(plans.shot(label if label.startswith(f"{episode}.") else still_key(episode, label)).now)
+
+    return FieldReader(plans.subjects, uid_of_label, partial(_usual_look, plans.seen(episode), shot))
+
+
+def _usual_look(plan: Plan, shot: Shot, character: str) -> Document:
+    """As they were last seen in this scene, or else as they are next seen."""
+    scene = plan.shots_by_scene.get(shot.scene, [])
+    place = next((place for place, each in enumerate(scene, 1) if each.uid == shot.uid), 0)
+    members = (m for each in (*reversed(scene[:place]), *scene[place:]) for m in each.visible_cast if m.id == character)
+    return next((member.model_dump(include={"outfit", "state"}) for member in members), {})
+
+
+def _inserted(plans: ProjectPlans, episode: str, shots: list[Shot], place: int, shot: Shot, verb: str) -> PlanEdit:
+    # A uid that a removed shot had would hand this one its takes and comments.
+    (shot,) = with_uids([shot], [each.uid for each in shots], revision=plans.revisions[episode].number)
+    revision = with_shots(plans, episode, [*shots[:place], shot, *shots[place:]], shot)
+    return PlanEdit(f"{verb} {shot.label}", still_key(episode, shot.label), [revision])
+
+
+def inserted_number(shots: Sequence[Shot], scene: str, after: Shot | None) -> str:
+    stem, taken = shot_stem(after.shot) if after else 0, {shot.shot for shot in shots if shot.scene == scene}
+    numbers = (f"{stem}{''.join(each)}" for length in count(1) for each in product(ascii_uppercase, repeat=length))
+    return next(number for number in numbers if number not in taken)
+
+
+def mended(shots: Sequence[Shot], were: Sequence[Shot]) -> tuple[list[Shot], list[str]]:
+    """A shot whose `previous` is gone, later or a card builds on what that one did, or on a wider shot."""
+    old = {shot.uid: shot for shot in were}
+    earlier: dict[str | None, Shot] = {}
+    result, notes = [], []
+    for shot in shots:
+        if shot.previous and shot.previous.shot not in earlier:
+            basis = gone = old[shot.previous.shot]
+            while basis.uid not in earlier and basis.previous:
+                basis = old[basis.previous.shot]
+            heir = earlier.get(basis.uid) or _wider(shot, list(earlier.values()))
+            is_atmosphere = shot.previous.usage is Usage.ATMOSPHERE_REFERENCE
+            shot = _built_on(shot, heir, shot.previous.usage if is_atmosphere else Usage.EXACT_BACKGROUND)
+            notes.append(f"{shot.label} built on {gone.label}, and now builds on {heir.label if heir else 'nothing'}.")
+        if not shot.card:
+            earlier[shot.uid] = shot
+        result.append(shot)
+    return result, notes
+
+
+def _wider(shot: Shot, shots: Sequence[Shot]) -> Shot | None:
+    """The nearest earlier shot of its scene and place that shows more, or failing that as much."""
+    place = next((place for place, each in enumerate(shots) if each.uid == shot.uid), len(shots))
+    same = [each for each in reversed(shots[:place]) if (each.scene, each.location) == (shot.scene, shot.location)]
+    wider = (each for each in same if each.framing.is_wider_than(shot.framing))
+    return next(wider, None) or next((each for each in same if each.framing is shot.framing), None)
+
+
+def _built_on(shot: Shot, basis: Shot | None, usage: Usage = Usage.EXACT_BACKGROUND) -> Shot:
+    return shot.model_copy(update={"previous": Previous(shot=uid_of(basis), usage=usage) if basis else None})

@@ -1,0 +1,80 @@
+"""Changes how one character appears through a run of shots: their outfit, or their age."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+from roadflow.core.counts import counted
+from roadflow.core.errors import InputError
+from roadflow.plan.model import Entity, Shot
+from roadflow.plan.names import find_entity, with_id
+from roadflow.plan.revision import PlanRevision
+from roadflow.plan.targets import Target
+from roadflow.plan.uids import linked_by_uid
+from roadflow.plan.vocabulary import EntityKind
+from roadflow.planning.editing.clashes import rebased
+from roadflow.planning.editing.project_plans import PlanEdit, ProjectPlans
+from roadflow.planning.editing.shots import with_shots
+from roadflow.planning.editing.substitutions import substituted, with_present_looks
+
+
+def dress(plans: ProjectPlans, character: str, outfit: str | None, targets: Sequence[Target]) -> PlanEdit:
+    who = find_entity(plans.subjects, character, EntityKind.CHARACTER)
+    worn = find_entity(plans.subjects, outfit, EntityKind.OUTFIT) if outfit else None
+    change = {"outfit": worn.id if worn else None}
+
+    def dressed(shot: Shot) -> Shot:
+        cast = tuple(each.model_copy(update=change) if each.id == who.id else each for each in shot.cast)
+        return with_present_looks(shot.model_copy(update={"cast": cast}), shot.cast)
+
+    summary = f"dressed {with_id(who)} in {with_id(worn) if worn else 'no outfit'}"
+    return _through(plans, who, targets, dressed, change, summary)
+
+
+def recast(plans: ProjectPlans, character: str, other_age: str, targets: Sequence[Target]) -> PlanEdit:
+    """A shot that shows both ages stays as it is."""
+    who, other = (find_entity(plans.subjects, each, EntityKind.CHARACTER) for each in (character, other_age))
+    if who == other or (who.same_person_as or who.id) != (other.same_person_as or other.id):
+        fix = f"name another age, or run `roadflow entity set {other.id} same_person_as={who.same_person_as or who.id}`"
+        raise InputError(f"{with_id(other)} is not {with_id(who)} at another age", fix)
+
+    def aged(shot: Shot) -> Shot:
+        return shot if shot.member(other.id) else substituted(shot, {who.id: other.id}, plans.subjects)
+
+    return _through(plans, who, targets, aged, {"id": other.id}, f"recast {with_id(who)} as {with_id(other)}")
+
+
+def _through(
+    plans: ProjectPlans,
+    who: Entity,
+    targets: Sequence[Target],
+    changed: Callable[[Shot], Shot],
+    wardrobe: dict[str, str | None],
+    summary: str,
+) -> PlanEdit:
+    revisions, found, where = [], 0, ", ".join(target.text for target in targets)
+    for episode in dict.fromkeys(target.episode for target in targets):
+        aimed = [target for target in targets if target.episode == episode]
+        seen = {shot.uid: shot for target in aimed for shot in target.shots(plans.seen(episode))}
+        shots, own = linked_by_uid(plans.revisions[episode].plan.shots), []
+        for place, shot in enumerate(shots):
+            if shot.uid in seen and shot.member(who.id):
+                found += 1
+                rebased(shot.label, *({"cast": each.cast} for each in (seen[shot.uid], shot, changed(seen[shot.uid]))))
+                shots[place] = changed(shot)
+                own += [shots[place]] if shots[place] != shot else []
+        revision = with_shots(plans, episode, shots, *own)
+        scenes = {shot.scene for target in aimed if target.shot is None for shot in target.shots(plans.seen(episode))}
+        revisions.append(_with_wardrobe(revision, scenes & {shot.scene for shot in own}, who.id, wardrobe))
+    if not found:
+        raise InputError(f"{with_id(who)} is in no shot of {where}", "`roadflow entity list` shows each one's scenes")
+    return PlanEdit(f"{summary} in {counted(found, 'shot')} of {where}", who.id, revisions)
+
+
+def _with_wardrobe(revision: PlanRevision, scenes: set[str], who: str, change: dict[str, str | None]) -> PlanRevision:
+    """A shot that a director adds to one of these scenes then matches the others."""
+    records = dict(revision.provenance.scenes)
+    for key in scenes:
+        if part := revision.provenance.scene(key).part:
+            cast = [each.model_copy(update=change) if each.id == who else each for each in part.cast]
+            records[key] = records[key].replace(part=part.model_copy(update={"cast": tuple(dict.fromkeys(cast))}))
+    return replace(revision, provenance=revision.provenance.replace(scenes=records))
