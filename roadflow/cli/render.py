@@ -11,7 +11,7 @@ from roadflow.api.render_outcome import Rendered, RenderQuote
 from roadflow.cli.output import Invocation, can_ask, json_option, print_json, say, warn
 from roadflow.cli.progress import RenderWatcher, price_in_words
 from roadflow.cli.summaries import states_in_words
-from roadflow.core.counts import counted, dollars
+from roadflow.core.counts import counted, dollars, listed
 from roadflow.core.errors import InputError
 
 
@@ -114,7 +114,7 @@ def _print_result(result: Rendered) -> None:
     what = ("draft sketch", "draft sketches") if result.sketches else ("picture", "pictures")
     say(f"Made {counted(len(result.made), *what)}, sheets and plates included. Spent: {result.spent}.")
     if result.retakes_left:
-        say(f"Left to retake: {', '.join(result.retakes_left)}. The same command goes on with just these.")
+        say(f"Left to retake: {listed(result.retakes_left, most=20)}. The same command goes on with just these.")
     for path in result.boards:
         say(f"Board: {path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path}")
 

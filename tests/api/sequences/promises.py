@@ -12,8 +12,9 @@ PAID = ("done", "lost", "in_flight")
 
 
 class Promises:
-    def __init__(self, crew, project_cap_usd):
-        self.crew, self.project, self.project_cap_usd = crew, crew.desk.project, project_cap_usd
+    def __init__(self, crew):
+        self.crew, self.project = crew, crew.desk.project
+        self.project_cap_usd = self.project.settings.max_cost_usd
         self._takes = set()
 
     def hold(self):
