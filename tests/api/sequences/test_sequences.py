@@ -22,7 +22,7 @@ from tests.servers import postgres, postgres_url  # noqa: F401
 
 pytestmark = pytest.mark.slow
 
-SEQUENCES = int(os.environ.get("SEQUENCES", "8"))
+SEQUENCES = int(os.environ.get("SEQUENCES", "12"))
 STEPS = 14
 WEIGHTS = {
     **{"render": 4, "retake": 4, "click_again": 2, "stop": 1, "kill": 3, "answer": 5, "finish": 1},
