@@ -6,7 +6,7 @@ from pathlib import Path
 
 from roadflow.api.base import FilmFolder, PathName
 from roadflow.api.effects import Effects, changing
-from roadflow.api.events import OnEvent, Priced, ignore
+from roadflow.api.events import Noticed, OnEvent, Priced, ignore
 from roadflow.api.plan_export import export_plan
 from roadflow.api.quotes import Price, Question, question_for, require_amount, require_holdable_caps
 from roadflow.core.counts import counted
@@ -122,8 +122,12 @@ class PlanOperations(FilmFolder):
         elif replan and not yes:
             _refuse_downgrade(project, aim.episode, due)
         before = _subjects(project, aim.episode)
-        with changing(project) as effects:
-            run_planning(project, aim.episode, directions, order, stop)
+        try:
+            with changing(project) as effects:
+                run_planning(project, aim.episode, directions, order, stop)
+        finally:
+            for overrun in project.ledger.calls.overruns(order.id):
+                on_event(Noticed(str(overrun)))
         added = [name for id_, name in _subjects(project, aim.episode).items() if note and id_ not in before]
         return replace(_planned(project, aim.episode, due, order, effects), added=added)
 

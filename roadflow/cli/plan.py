@@ -6,7 +6,7 @@ from pathlib import Path
 
 import click
 
-from roadflow.api.events import Event, Priced
+from roadflow.api.events import Event, Noticed, Priced
 from roadflow.api.plan_export import check_export_path
 from roadflow.api.plans import PlanImported, Planned, PlanQuote
 from roadflow.api.quotes import Price, require_amount
@@ -62,9 +62,10 @@ def command(
         _report_import(film.import_plan(target, import_from, yes=yes))
     elif is_aimed or not export_to or not film.has_plan(target):
         plan = partial(film.plan, target, replan=replan, discard_edits=discard_edits, note=note, max_cost_usd=max_cost)
-        planned = plan(yes=yes, ask=can_ask() and not yes, on_event=partial(_tell_price, max_cost))
+        tell = partial(_tell, max_cost)
+        planned = plan(yes=yes, ask=can_ask() and not yes, on_event=tell)
         if planned.question and click.confirm("Go on?", default=True, err=True):
-            planned = plan(agreed=planned.question)
+            planned = plan(agreed=planned.question, on_event=tell)
         for line in _lines(planned, replan=replan, has_note=note is not None):
             say(line)
     if export_to:
@@ -102,9 +103,11 @@ def _report_quote(quote: PlanQuote, max_cost: float | None) -> None:
         say(f"Would plan {scenes} of {quote.episode} as a draft, for free: {shots}.")
 
 
-def _tell_price(max_cost: float | None, event: Event) -> None:
+def _tell(max_cost: float | None, event: Event) -> None:
     if isinstance(event, Priced):
         warn(_price_in_words(event.price, event.scenes, event.text_model, max_cost))
+    elif isinstance(event, Noticed):
+        warn(event.text)
 
 
 def _price_in_words(price: Price, scenes: int, model: str, max_cost: float | None) -> str:

@@ -16,10 +16,11 @@ from roadflow import Film, InputError
 from roadflow.core.files import replacing
 from roadflow.providers.outcomes import HaltError
 from tests.clock import move_ledger_clock
-from tests.film import ROADFLOW, FilmFixture, plan_of, previous, shot, wait_until
+from tests.film import KEY, ROADFLOW, FilmFixture, plan_of, previous, shot, wait_until
 from tests.loopback import gemini_images as replies
 from tests.loopback.painting import painting
 from tests.loopback.server import Reply
+from tests.loopback.text import TextServer, says
 from tests.shortcuts import copy_empty_history
 
 pytestmark = pytest.mark.slow
@@ -88,6 +89,16 @@ def test_a_bill_above_its_reservation_is_said_and_keeps_the_next_render_under_it
     assert "is reserved for each" in desk.run("doctor").stdout
     cap = 1.5 * call.cost_usd
     assert desk.json("render", "ep01", "--max-cost", cap, code=3)["cost_usd"] <= cap
+
+
+def test_planning_says_so_too_even_when_it_fails(tmp_path):
+    with TextServer(key=KEY) as text:
+        text.script(says("{}", input_tokens=400_000), times=None)
+        tables = f'[text]\nmodel = "google:gemini-4-hydrogen"\nbase_url = "{text.base_url("google")}"'
+        desk = FilmFixture(tmp_path, tables=tables)
+        (tmp_path / "script.fountain").write_text("EXT. PIER - DAY\n\nRain.\n", encoding="utf-8")
+        desk.run("add", tmp_path / "script.fountain", "--episode", "ep01")
+        assert "is reserved for each of its calls" in desk.run("plan", "ep01", code=1).stderr
 
 
 def overwritten(content):

@@ -1,15 +1,19 @@
 import subprocess
 import sys
+from contextlib import closing
 
 import pytest
+from alembic import command
 from alembic.autogenerate import compare_metadata
+from alembic.config import Config
 from alembic.migration import MigrationContext
 from sqlalchemy import inspect
 
 from roadflow.core.errors import InputError
+from roadflow.providers.costs import Spending
 from roadflow.store import upgrade
 from roadflow.store.database import Database
-from roadflow.store.schema import metadata
+from roadflow.store.schema import calls, metadata
 
 OPENER = """
 import sys
@@ -42,6 +46,20 @@ def test_an_empty_database_gets_just_the_schema(ledger):
     assert {name: key["constrained_columns"] for name, key in keys.items()} == {
         name: table.primary_key.columns.keys() for name, table in metadata.tables.items()
     }
+
+
+def test_a_negative_cost_that_the_first_release_stored_becomes_unknown(url, connect):
+    def first_release(connection):
+        config = Config(attributes={"connection": connection})
+        config.set_main_option("script_location", str(upgrade.MIGRATIONS))
+        command.upgrade(config, "0001")
+        texts = dict.fromkeys(("id", "order_id", "model", "request", "subject"), "x")
+        row = texts | {"kind": "image", "outcome": "done", "cost_usd": -74.8, "started_at": 0, "heartbeat_at": 0}
+        connection.execute(calls.insert().values(row))
+
+    with closing(Database(url)) as database:
+        database.write(first_release)
+    assert connect().calls.spending() == Spending(image_calls=1, unknown_calls=1)
 
 
 def test_opening_again_keeps_the_rows(connect):
