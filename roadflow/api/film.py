@@ -12,6 +12,7 @@ from roadflow.api.history import HistoryOperations
 from roadflow.api.locations import LocationOperations
 from roadflow.api.plans import PlanOperations
 from roadflow.api.renders import RenderOperations
+from roadflow.api.script_checks import ScriptCheckOperations
 from roadflow.api.scripts import ScriptOperations
 from roadflow.api.servers import ServerOperations
 from roadflow.api.shots import ShotOperations
@@ -28,6 +29,7 @@ class Film(
     HistoryOperations,
     RenderOperations,
     StateOperations,
+    ScriptCheckOperations,
     TakeOperations,
     CommentOperations,
     ExportOperations,

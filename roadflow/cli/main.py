@@ -32,6 +32,7 @@ COMMANDS = (
     "choose",
     "approve",
     "use",
+    "checked",
     "comment",
     "comments",
     "resolve",

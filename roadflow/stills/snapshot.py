@@ -14,6 +14,7 @@ from roadflow.plan.language import Language, language_of
 from roadflow.plan.revision import PlanRevision
 from roadflow.plan.screenplay import Screenplay
 from roadflow.plan.targets import Target, is_subject
+from roadflow.planning.editing.named_targets import with_subject_id
 from roadflow.project import Project
 from roadflow.rules.records import AttachedRef, Take
 from roadflow.rules.references.selection import Decision
@@ -188,6 +189,7 @@ def one_picture(project: Project, name: str) -> tuple[EpisodeSnapshot, ResolvedP
 
 def full_target(project: Project, name: str) -> Target:
     """Sheets and plates are project-wide, so a bare id goes to the first episode that has it."""
+    name = with_subject_id(project, name)
     if not is_subject(name):
         return Target.parse(name)
     ids = {id_ for id_ in split_look(name)[:2] if id_} if LOOK_ID.fullmatch(name) else {name}

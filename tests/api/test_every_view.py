@@ -85,6 +85,13 @@ def test_the_two_warnings_show_before_money_is_spent_and_block_nothing(doubtful)
     assert codes == [["name_not_in_cast"], ["cast_without_reference"]]
 
 
+def test_a_render_gives_the_warnings_with_its_price(doubtful):
+    events = []
+    assert Film.open(doubtful.root).render("ep01", ask=True, on_event=events.append).question
+    assert [each.still for each in events[0].warnings] == ["ep01.S1_Shot1", "ep01.S1_Shot2"]
+    assert doubtful.server.calls == []
+
+
 def test_an_import_warns_of_only_what_is_new(doubtful):
     said = imported(doubtful, "S1_Shot2", prompt="A hand, and Do-jin이 behind it.")
     assert [line.split(": ")[1] for line in said.splitlines() if line.startswith("Warning")] == ["ep01.S1_Shot2"]
@@ -116,3 +123,9 @@ def test_a_settled_shot_whose_lines_are_rewritten_is_marked_until_it_is_checked(
     add("INT. HALL - DAY\n\nA clock ticks.\n\n" + kitchen + pier)
     assert marked() == ["ep01.S2_Shot1", "ep01.S3_Shot1"]
     assert "check against the script" in fixture.run("status", "ep01.S2_Shot1").stdout.splitlines()[0]
+    fixture.run("checked", "ep01.S2", "ep01.S9", code=2)
+    assert fixture.json("checked", "ep01.S2") == {"stills": ["ep01.S2_Shot1"]}
+    assert marked() == ["ep01.S3_Shot1"]
+    film.undo("ep01")
+    film.set_shot("ep01.S2_Shot1", {"sound": "a kettle"})
+    assert marked() == ["ep01.S2_Shot1", "ep01.S3_Shot1"]

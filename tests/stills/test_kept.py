@@ -132,6 +132,16 @@ def test_only_what_an_edit_touches_is_worked_out_again(tmp_path):
     assert [was is now for was, now in pairs] == [False, False, True, True]
 
 
+def test_an_entity_that_only_a_description_names_is_followed_too(tmp_path):
+    plan = small_plan()
+    part(plan, "L11")["description"] = "a shelter, lit by P07"
+    fixture, film = FilmFixture(tmp_path, plan=plan), Film.open(tmp_path)
+    assert film.status("ep01")
+    part(plan, "P07")["name"] = "storm lantern"
+    fixture.adopt(plan)
+    assert "storm lantern" in film.snapshot("ep01").stills[3].spec.prompts[0]
+
+
 def test_threads_that_read_during_edits_each_see_one_whole_revision(tmp_path):
     fixture, film = FilmFixture(tmp_path, plan=small_plan()), Film.open(tmp_path)
 
