@@ -94,10 +94,22 @@ class Crew:
         self._chose(picture, self.film.use(picture.name, path).take, approved=False)
 
     def edit(self):
-        self.import_plan()
+        film, choice = self.film, self.random.choice
+        snapshot = self.snapshot()
+        still, other = (choice(snapshot.stills).name for _ in range(2))
+        edits = [
+            lambda: film.set_shot(still, {"lens_mm": choice([24, 50, 85])}),
+            lambda: film.set_entity(choice(snapshot.plan.entities).id, {"description": choice(["worn", "bright"])}),
+            lambda: film.duplicate_shot(still),
+            lambda: film.move_shot(still, before=other),
+            lambda: film.renumber(EPISODE),
+            lambda: len(snapshot.stills) > 2 and film.remove_shot(still),
+            lambda: snapshot.revision.number > 2 and film.undo(EPISODE),
+        ]
+        choice(edits)()
 
     def import_plan(self):
-        """A changed lens or description, or a scene whose first two shots have swapped their labels."""
+        """A changed lens, perhaps a changed description, and perhaps every label passed on to another shot."""
         path = self.film.export_plan(EPISODE, self.desk.root / "edited.json").file
         plan = json.loads(path.read_text(encoding="utf-8"))
         self.random.choice(plan["shots"])["lens_mm"] = self.random.choice([24, 50])

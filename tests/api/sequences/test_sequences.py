@@ -26,7 +26,7 @@ SEQUENCES = int(os.environ.get("SEQUENCES", "12"))
 STEPS = 14
 WEIGHTS = {
     **{"render": 4, "retake": 4, "click_again": 2, "stop": 1, "kill": 3, "answer": 5, "finish": 1},
-    **{"approve": 2, "lift_approval": 1, "choose": 1, "use": 1, "edit": 2, "import_plan": 1, "revise": 1},
+    **{"approve": 2, "lift_approval": 1, "choose": 1, "use": 1, "edit": 3, "import_plan": 1, "revise": 1},
 }
 
 
