@@ -60,8 +60,12 @@ class FolderBlobStore:
         return None
 
     def stamps(self) -> dict[str, str]:
-        names = filter(_PICTURE_NAME.fullmatch, (path.name for path in self._folder.glob("*")))
-        return {name: stamp for name in names if (stamp := self.stamp(name))}
+        stamps = {}
+        with self._explained(), suppress(FileNotFoundError), os.scandir(self._folder) as entries:
+            for entry in (each for each in entries if _PICTURE_NAME.fullmatch(each.name)):
+                with suppress(FileNotFoundError):
+                    stamps[entry.name] = _file_stamp(entry.stat())
+        return stamps
 
     def place(self, name: str) -> str:
         return str(self._folder / name)
