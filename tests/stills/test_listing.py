@@ -32,4 +32,4 @@ def test_the_query_count_does_not_grow(tmp_path, gemini, arguments):
     large.make("S1_Shot6", "S2_Shot1")
     statements = queries(large, *arguments)
     assert len(statements) == len(queries(small, *arguments))
-    assert sum("FROM roadflow_takes" in statement for statement in statements) == 1
+    assert sum("roadflow_takes.record" in statement for statement in statements) == 1
