@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from roadflow.api.base import FilmFolder
 from roadflow.plan.targets import Target
 from roadflow.planning.due_scenes import Directions, due_scenes
+from roadflow.planning.editing.named_targets import with_subject_id
 from roadflow.providers.costs import Spending
 from roadflow.reports.board.refresh import catch_up
 from roadflow.stills.out.documents import StillDetail, StillStatus, status_entry, still_detail
@@ -40,7 +41,8 @@ class EpisodeStatus:
 class StateOperations(FilmFolder):
     def status(self, target: str) -> EpisodeStatus:
         """The state of every still of an episode, a scene or a range, and why."""
-        project, wanted = self._project(), Target.parse(target)
+        project = self._project()
+        wanted = Target.parse(with_subject_id(project, target) if "." in target else target)
         project.require_episode(wanted.episode)
         stills = []
         if revision := project.ledger.episodes.plan(wanted.episode):

@@ -61,7 +61,7 @@ def merged(
     taken, scenes = set(old), {}
     for outcome in outcomes:
         were = [old[shot.uid] for shot in plan.shots_by_scene.get(outcome.key, [])]
-        scenes[outcome.key] = _scene_shots(outcome, were, records[outcome.key], taken)
+        scenes[outcome.key] = _scene_shots(outcome, were, records[outcome.key], taken, revision.provenance)
         taken |= {shot.uid for shot in scenes[outcome.key]}
     order = interleaved(list(plan.shots_by_scene), scripted)
     replaced = {shot.uid for each in outcomes for shot in plan.shots_by_scene.get(each.key, [])}
@@ -114,7 +114,9 @@ def _provenance(
     )
 
 
-def _scene_shots(outcome: DirectedOutcome, were: list[Shot], record: SceneRecord, taken: set[str | None]) -> list[Shot]:
+def _scene_shots(
+    outcome: DirectedOutcome, were: list[Shot], record: SceneRecord, taken: set[str | None], provenance: Provenance
+) -> list[Shot]:
     """The scene's shots, numbered, with `previous` naming uids."""
     standing = outcome.standing
     # The brief's copy may be dressed, and the plan's has the edges that leave the scene.
@@ -125,7 +127,10 @@ def _scene_shots(outcome: DirectedOutcome, were: list[Shot], record: SceneRecord
     known = {shot.uid for shot in were}
     wanted = [shot for shot in answered if shot.uid in known or not _was_cut(shot, record)]
     replaced = {old.shot.uid: old.shot for old in outcome.brief.old_shots}
-    shots = [kept.get(s.uid) or _with_crew_fields(s, replaced.get(s.uid)) for s in wanted or (() if kept else answered)]
+    shots = [
+        kept.get(s.uid) or _with_crew_fields(s, replaced.get(s.uid), provenance)
+        for s in wanted or (() if kept else answered)
+    ]
     for forgotten in [shot for uid, shot in kept.items() if all(each.uid != uid for each in shots)]:
         later = (
             index for index, shot in enumerate(shots) if shot.lines and forgotten.lines and shot.lines > forgotten.lines
@@ -136,11 +141,13 @@ def _scene_shots(outcome: DirectedOutcome, were: list[Shot], record: SceneRecord
     return [shot.model_copy(update={"shot": number}) for shot, number in zip(shots, numbers, strict=True)]
 
 
-def _with_crew_fields(shot: Shot, old: Shot | None) -> Shot:
-    """A shot that is directed again keeps what the crew noted on it, where the director says nothing of that."""
+def _with_crew_fields(shot: Shot, old: Shot | None, provenance: Provenance) -> Shot:
+    """A shot that is directed again keeps its notes for the crew. A director may replace only its own."""
     if old is None:
         return shot
-    return shot.model_copy(update={name: getattr(shot, name) or getattr(old, name) for name in _CREW_FIELDS})
+    peoples = _CREW_FIELDS if old.uid in provenance.written else provenance.edits.get(uid_of(old), ())
+    kept = [name for name in _CREW_FIELDS if getattr(old, name) and (name in peoples or not getattr(shot, name))]
+    return shot.model_copy(update={name: getattr(old, name) for name in kept})
 
 
 def _identified(shots: Sequence[Shot], were: list[Shot]) -> Iterator[Shot]:

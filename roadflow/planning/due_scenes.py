@@ -84,14 +84,14 @@ def _check_note(project: Project, scripted: list[str], directions: Directions) -
     if project.settings.text.model == DRAFT_DIRECTOR:
         raise InputError(
             "the draft director cannot read a note: it has no model",
-            fix="set text.model in roadflow.toml, or edit the plan with `roadflow plan EP --export` and `--import`",
+            fix="set text.model in roadflow.toml, or change the shot with `roadflow shot set`",
         )
     if directions.scenes is None or len(directions.scenes) != 1:
         raise InputError("a note is about one scene or one shot", fix="name it, as in ep01.S8 or ep01.S8_Shot4")
     if directions.scenes[0] not in scripted:
         raise InputError(
             f"scene {directions.scenes[0]} has no script to direct from",
-            fix="add the script with `roadflow add`, or edit the plan with `--export` and `--import`",
+            fix="add the script with `roadflow add`, or change the shot with `roadflow shot set`",
         )
 
 

@@ -51,6 +51,7 @@ def commit(
     with turn(project, episode):
         plans = project_plans(project, bases)
         edit = operation(plans)
+        edit = replace(edit, notes=[*edit.notes, *_unused_choices(project, plans, edit)])
         return store(project, plans, edit, ChangeNote(Action.EDIT, edit.summary, author, remembers=edit.remembers))
 
 
@@ -101,6 +102,12 @@ def edited_fields(episode: str, before: Plan, after: Plan) -> Iterator[EditedFie
         else:
             subject = still_key(episode, labels[path[0]] if section == "shots" else f"S{path[0]}")
         yield EditedField(subject, ".".join(path[1:]), *to_jsonable_python((was, now)))
+
+
+def _unused_choices(project: Project, plans: ProjectPlans, edit: PlanEdit) -> Iterator[str]:
+    for id_ in edit.remembers.retired:
+        if any(take.picked or take.approved for take in project.ledger.takes.of(id_)):
+            yield f"The picture chosen for {with_id(plans.subjects[id_])} is no longer used. Undo brings it back."
 
 
 def _check(project: Project, revision: PlanRevision, before: Plan) -> None:

@@ -4,7 +4,8 @@ import unicodedata
 from contextlib import suppress
 
 from roadflow.core.errors import InputError
-from roadflow.plan.names import UnknownNameError, called, entities_of, find_picture
+from roadflow.plan.model import Plate
+from roadflow.plan.names import Subjects, UnknownNameError, called, entities_of, find_picture
 from roadflow.plan.targets import Target, is_subject
 from roadflow.planning.editing.project_plans import ProjectPlans
 from roadflow.project import Project
@@ -22,7 +23,7 @@ def with_subject_id(project: Project, target: str) -> str:
                 return target
     subjects = ProjectPlans(episodes.plans()).subjects
     try:
-        return f"{episode}.{find_picture(subjects, rest)}" if is_of_episode else find_picture(subjects, target)
+        return f"{episode}.{_picture(subjects, rest)}" if is_of_episode else _picture(subjects, target)
     except UnknownNameError as error:
         if called(entities_of(subjects), rest if is_of_episode else target) or "+" in target:
             raise
@@ -32,3 +33,10 @@ def with_subject_id(project: Project, target: str) -> str:
         raise UnknownNameError(
             f"there is no episode {target!r}, and no entity of that name", fix, error.candidates
         ) from error
+
+
+def _picture(subjects: Subjects, written: str) -> str:
+    """A place has no picture but its plates, so its name stands for the first of them."""
+    id_ = find_picture(subjects, written)
+    plates = (each for each in subjects.values() if isinstance(each, Plate) and each.location == id_)
+    return next((plate.id for plate in plates if plate.parent is None), id_)

@@ -8,6 +8,7 @@ from roadflow.planning.directed_scenes import DirectedOutcome, merged
 from roadflow.planning.directors.draft.director import DraftDirector
 from roadflow.planning.directors.interface import OldShot
 from roadflow.planning.due_scenes import Directions
+from roadflow.planning.editing.named_targets import with_subject_id
 from roadflow.planning.scene_briefs import scene_brief
 from tests.film import BAD_INPUT
 from tests.planning.editing.conftest import editing_plan
@@ -32,6 +33,7 @@ def speakers(plan):
     return {speech.speaker for shot in plan.shots for speech in shot.dialogue}
 
 
+@pytest.mark.slow
 def test_a_merge_a_removal_and_a_rename_outlast_directors_revisions_and_episodes(desk, film):
     taken = {each.id for each in film.entities()}
     film.merge_entities("James", "Jim")
@@ -155,6 +157,28 @@ def test_dress_and_recast_reach_only_their_shots(editor):
     editor.run("recast", "Do-jin", "Old Do-jin", "ep01.S1_Shot1")
     assert [editor.shot(f"S1_Shot{n}").prompt for n in (1, 3)] == ["C01O02 meets C04O03.", "C02O04 nods."]
     assert editor.shot("S1_Shot3").cast[0].look == "C02O04"
+
+
+@pytest.mark.parametrize(
+    ("typed", "meant"),
+    [
+        ("서연", "C01"),
+        ("ep01.do-jin", "ep01.C02"),
+        ("서연+raincoat:soaked", "C01O04:soaked"),
+        ("corner shop", "L09B01"),
+        ("ep01.S1..S2", "ep01.S1..S2"),
+        ("ep01", "ep01"),
+    ],
+)
+def test_a_name_is_a_target(editor, typed, meant):
+    assert with_subject_id(editor.project, typed) == meant
+
+
+def test_commands_take_names_and_a_merge_says_whose_picture_it_sets_aside(editor):
+    assert "ep01.C03" in editor.run("use", "어머니", editor.root / "raincoat.png").stdout
+    assert editor.json("show", "어머니")["state"] == "current"
+    assert "서연 (C01)" in editor.run("takes", "서영", code=BAD_INPUT).stderr
+    assert "chosen for 어머니 (C03) is no longer used" in editor.run("entity", "merge", "서연", "어머니").stdout
 
 
 def test_an_ambiguous_name_gets_its_candidates(editor):

@@ -65,7 +65,7 @@ def run(editor, seed):
         assert [plan_problems(editor.stored(episode)) for episode in ("ep01", "ep02")] == [[], []]
 
 
-TYPED = ("not an earlier shot", "black frame has none", "is itself another age")
+TYPED = ("not an earlier shot", "a title card or a black frame", "is itself another age")
 
 
 def undo_all(editor):

@@ -1,5 +1,8 @@
+from concurrent.futures import ThreadPoolExecutor
+
 import pytest
 
+from roadflow import Film
 from roadflow.api.edits import EditClashError
 from roadflow.core.hashing import digest
 from roadflow.plan.model import CastMember, Entity, Plate, PropUse, Shot
@@ -165,6 +168,14 @@ def test_two_edits_on_one_revision_both_stand_or_the_clash_is_told(editor):
     editor.film.set_entity("lamp", {"description": "brass"})
     with pytest.raises(EditClashError):
         editor.film.set_entity("lamp", {"description": "tin"}, base={"ep01": 1})
+
+
+def test_edits_at_the_same_moment_all_stand(editor):
+    edits = [{"angle": "low"}, {"sound": "rain"}, {"lens_mm": 50}]
+    with ThreadPoolExecutor(len(edits)) as pool:
+        list(pool.map(lambda fields: Film.open(editor.root).set_shot(FIRST, fields, base=1), edits))
+    shot = editor.shot("S1_Shot1")
+    assert (shot.angle, shot.sound, shot.lens_mm) == ("low", "rain", 50)
 
 
 def test_a_hash_that_the_first_release_stored_is_recognised(editor):
