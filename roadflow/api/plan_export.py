@@ -5,6 +5,7 @@ from pathlib import Path
 from roadflow.core.errors import InputError
 from roadflow.core.files import write_bytes, write_text
 from roadflow.plan.files import TEXT_SUFFIXES, plan_text
+from roadflow.planning.imports.bases import base_name
 from roadflow.planning.plan_pictures import exported_pictures
 from roadflow.project import Project
 
@@ -28,4 +29,4 @@ def export_plan(project: Project, episode: str, path: Path) -> None:
     plan, pictures = exported_pictures(project, revision.plan, path.parent)
     for place, picture in pictures.items():
         write_bytes(place, project.pictures.get(picture))
-    write_text(path, plan_text(plan, path.suffix.lower()))
+    write_text(path, plan_text(plan, path.suffix.lower(), base_name(revision)))

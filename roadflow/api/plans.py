@@ -1,13 +1,11 @@
-"""Directing scenes, and reading and writing the plan as a file."""
+"""Directing scenes."""
 
 import threading
 from dataclasses import dataclass, field, replace
-from pathlib import Path
 
-from roadflow.api.base import FilmFolder, PathName
 from roadflow.api.effects import Effects, changing
 from roadflow.api.events import Noticed, OnEvent, Priced, ignore
-from roadflow.api.plan_export import export_plan
+from roadflow.api.plan_files import PlanExported, PlanFileOperations, PlanImported
 from roadflow.api.quotes import Price, Question, question_for, require_amount, require_holdable_caps
 from roadflow.core.counts import counted
 from roadflow.core.errors import InputError, Remedy
@@ -15,11 +13,12 @@ from roadflow.plan.revision import DRAFT_DIRECTOR
 from roadflow.plan.targets import Target
 from roadflow.planning.due_scenes import Directions, due_scenes, scene_order
 from roadflow.planning.episode_direction import Forecast, director_for, forecast
-from roadflow.planning.plan_import import import_plan
 from roadflow.planning.revisions.unplaced_work import unplaced_report
 from roadflow.project import Project
 from roadflow.providers.costs import Order, Spending
 from roadflow.reports.board.captions import name_of
+
+__all__ = ["PlanExported", "PlanImported", "PlanOperations", "PlanQuote", "Planned", "run_planning"]
 
 
 @dataclass(frozen=True)
@@ -59,26 +58,7 @@ class PlanQuote:
     price: Price
 
 
-@dataclass(frozen=True)
-class PlanImported:
-    episode: str
-    changed: bool
-    shots: int
-    removed: list[str]
-    outdated: list[str]
-    """The shots whose lines or dialogue in the file were an earlier draft's, and were passed over."""
-    also_changed: dict[str, tuple[str, ...]]
-    """Other episodes that share an entity or plate that changed, with those ids."""
-    effects: Effects
-
-
-@dataclass(frozen=True)
-class PlanExported:
-    file: Path
-    unplanned_scenes: list[str]
-
-
-class PlanOperations(FilmFolder):
+class PlanOperations(PlanFileOperations):
     def quote_plan(
         self, target: str, *, replan: bool = False, discard_edits: bool = False, note: str | None = None
     ) -> PlanQuote:
@@ -130,23 +110,6 @@ class PlanOperations(FilmFolder):
                 on_event(Noticed(str(overrun)))
         added = [name for id_, name in _subjects(project, aim.episode).items() if note and id_ not in before]
         return replace(_planned(project, aim.episode, due, order, effects), added=added)
-
-    def import_plan(self, episode: str, file: PathName, *, yes: bool = False) -> PlanImported:
-        """Read a JSON, YAML, XLSX or CSV plan. `yes` accepts what would be refused as a likely slip."""
-        project, aim = self._project(), Target.parse(episode)
-        if aim.text != aim.episode:
-            raise InputError(f"a plan file holds a whole episode, and not {aim.text}", fix=f"name {aim.episode}")
-        with changing(project) as effects:
-            saved = import_plan(project, aim.episode, Path(file), yes=yes)
-        run_planning(project, aim.episode, Directions(scenes=()), project.new_order())
-        shots, others = len(project.revision(aim.episode).plan.shots), dict(saved.also_changed)
-        return PlanImported(aim.episode, saved.changed, shots, saved.removed, saved.outdated, others, effects)
-
-    def export_plan(self, episode: str, file: PathName) -> PlanExported:
-        """Write the plan as JSON, YAML or XLSX, by the file's ending."""
-        project, episode = self._project(), Target.parse(episode).episode
-        export_plan(project, episode, Path(file))
-        return PlanExported(Path(file), due_scenes(project, episode, Directions()))
 
     def has_plan(self, episode: str) -> bool:
         return self._project().ledger.episodes.plan(Target.parse(episode).episode) is not None

@@ -8,11 +8,11 @@ import click
 
 from roadflow.api.events import Event, Noticed, Priced
 from roadflow.api.plan_export import check_export_path
-from roadflow.api.plans import PlanImported, Planned, PlanQuote
+from roadflow.api.plans import Planned, PlanQuote
 from roadflow.api.quotes import Price, require_amount
 from roadflow.cli.output import Invocation, can_ask, say, warn
-from roadflow.cli.summaries import labels, tell_effects
-from roadflow.core.counts import counted, dollars, listed
+from roadflow.cli.plan_import import import_file
+from roadflow.core.counts import counted, dollars
 from roadflow.core.errors import InputError
 
 _SAME_NOTE = "Nothing was redone: this note was the last that the scene was given. Word it differently for another try."
@@ -26,9 +26,7 @@ _FILE = click.Path(path_type=Path)
 @click.option("--note", metavar="TEXT", help="Tell the director how to redo one scene or shot.")
 @click.option("--export", "export_to", type=_FILE, metavar="FILE", help="Write the plan as .json, .yaml or .xlsx.")
 @click.option("--import", "import_from", type=_FILE, metavar="FILE", help="Read a .json, .yaml, .xlsx or .csv plan.")
-@click.option(
-    "--dry-run", is_flag=True, help="Say what would be directed, its cost and the cap it needs. Makes no call."
-)
+@click.option("--dry-run", is_flag=True, help="Say what would be directed and its cost, or what --import would change.")
 @click.option("--max-cost", type=click.FloatRange(min=0), metavar="USD", help="The most that this command may spend.")
 @click.option("--yes", is_flag=True, help="Ask nothing, and accept what would otherwise be refused as a likely slip.")
 @click.pass_obj
@@ -50,16 +48,16 @@ def command(
     """
     if import_from and (replan or note is not None or discard_edits):
         raise InputError("--import cannot go with --replan or --note", fix="import first, then run the other")
-    if dry_run and (import_from or export_to):
-        raise InputError("--dry-run cannot go with --import or --export", fix="leave one of them out")
+    if dry_run and export_to:
+        raise InputError("--dry-run cannot go with --export", fix="leave one of them out")
     require_amount(max_cost)
     if export_to:
         check_export_path(export_to)
     film, is_aimed = invocation.film(), replan or discard_edits or note is not None or "." in target
-    if dry_run:
+    if import_from:
+        import_file(film, target, import_from, yes=yes, dry_run=dry_run)
+    elif dry_run:
         _report_quote(film.quote_plan(target, replan=replan, discard_edits=discard_edits, note=note), max_cost)
-    elif import_from:
-        _report_import(film.import_plan(target, import_from, yes=yes))
     elif is_aimed or not export_to or not film.has_plan(target):
         plan = partial(film.plan, target, replan=replan, discard_edits=discard_edits, note=note, max_cost_usd=max_cost)
         tell = partial(_tell, max_cost)
@@ -73,24 +71,6 @@ def command(
         say(f"Wrote the plan of {episode} to {exported.file}.")
         if due := exported.unplanned_scenes:
             warn(f"Warning: {counted(len(due), 'scene')} still to plan. `roadflow plan {episode}` does that.")
-
-
-def _report_import(imported: PlanImported) -> None:
-    episode, shots = imported.episode, counted(imported.shots, "shot")
-    say(
-        f"Imported {shots} into {episode}."
-        if imported.changed
-        else f"{episode} has this plan already. Nothing changed."
-    )
-    if imported.removed:
-        say(f"Removed, as the file lacks them: {listed(imported.removed)}. Their takes stay in the store.")
-    if outdated := imported.outdated:
-        say(f"The file is older than the script. The script's lines and dialogue stay in {listed(outdated)}.")
-    for other, ids in imported.also_changed.items():
-        say(f"{', '.join(ids)} changed in {other} too, as episodes share their entities and plates.")
-    tell_effects(imported.effects)
-    if blocked := imported.effects.blocked:
-        warn(f"The gates block {listed(labels(blocked))}. `roadflow status {episode}` says why.")
 
 
 def _report_quote(quote: PlanQuote, max_cost: float | None) -> None:

@@ -34,22 +34,28 @@ _CAUSES = {
 
 
 def read_plan(path: Path) -> Plan:
-    """The plan as the file has it. Whether it holds together is for `plan_problems`."""
+    return read_plan_and_base(path)[0]
+
+
+def read_plan_and_base(path: Path) -> tuple[Plan, str | None]:
+    """The plan as the file has it, and the revision that it was exported from. `plan_problems` judges the plan."""
     document = _document(path)
     if not isinstance(document, dict):
         cause = "is empty" if document is None else "is not a plan: it should hold format, style, entities and shots"
         raise InputError(f"{path.name} {cause}", fix="`roadflow plan EP --export FILE` writes one to start from")
     if document.get("format") == "1":
         document["format"] = 1
+    base = document.pop("base", None)
     try:
-        return Plan.model_validate(_as_meant(Plan, _without_blanks(document)))
+        return Plan.model_validate(_as_meant(Plan, _without_blanks(document))), base if isinstance(base, str) else None
     except ValidationError as error:
         raise refusal(path.name, [_problem(document, item) for item in error.errors()]) from error
 
 
-def plan_text(plan: Plan, suffix: str) -> str:
+def plan_text(plan: Plan, suffix: str, base: str | None = None) -> str:
     """Empty fields are left out. Defaults such as `focus` and `presence` stay, as those are what people change."""
     document = _without_blanks(plan.model_dump(mode="json"), blanks=(None, []))
+    document = {"format": plan.format} | ({"base": base} if base else {}) | document
     document |= {name: document.get(name, []) for name in ("entities", "plates", "shots")}
     for entry in document.get("scenes", []):
         for element in entry.get("fixed_elements", []):

@@ -21,7 +21,7 @@ class WrittenComment(BaseModel):
     uid: FilledText
     still: OptionalText = None
     """Only for people who read the file, and for messages."""
-    text: Annotated[FilledText, Field(max_length=10_000)]
+    text: Annotated[FilledText, Field(max_length=50_000)]
     author: OptionalText = None
     take: Annotated[int, Field(ge=1, le=10**6)] | None = None
     pin: tuple[_Fraction, _Fraction] | None = None

@@ -1,78 +1,172 @@
-"""Makes a person's plan the episode's. It is taken whole or refused whole."""
+"""Brings a person's plan file into the episode. It is taken whole or refused whole."""
 
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from roadflow.core.errors import InputError, Remedy
-from roadflow.plan.files import read_plan, refusal
+from roadflow.core.hashing import digest
+from roadflow.plan.changes import Action
 from roadflow.plan.model import Plan
 from roadflow.plan.revision import PlanRevision
-from roadflow.plan.uids import with_uids
-from roadflow.plan.validation import plan_problems
+from roadflow.planning.comment_files import WrittenComment
+from roadflow.planning.editing.commits import EditedField
 from roadflow.planning.edits import with_edits
 from roadflow.planning.episodes import distinct_episode_id, plan_lease
-from roadflow.planning.plan_pictures import picture_problems, stored_pictures
-from roadflow.planning.revisions.old_plan_files import caught_up
+from roadflow.planning.imports.bases import base_revision
+from roadflow.planning.imports.changes import changes_between, named, overlapping
+from roadflow.planning.imports.merge import by_uid, linked
+from roadflow.planning.imports.plan_file import PlanFile, WholePlan
+from roadflow.planning.imports.proposals import ImportMode, Proposal, Proposer
+from roadflow.planning.plan_pictures import stored_pictures
 from roadflow.project import Project
-from roadflow.store.episodes import Saved
+from roadflow.store.comments import NewComment
 
 _SPREADSHEET_SUFFIXES = (".xlsx", ".xlsm", ".xls", ".csv", ".tsv")
 
 
-@dataclass(frozen=True)
-class Imported(Saved):
-    outdated: list[str]
-    """The shots whose lines or dialogue in the file were an earlier draft's, and were passed over."""
+@dataclass(frozen=True, kw_only=True)
+class ImportReport:
+    """What an import did, or would do if it is not `applied`."""
+
+    episode: str
+    mode: ImportMode
+    changed: bool
+    shots: int
+    changes: list[EditedField]
+    conflicts: list[EditedField]
+    """Those of `changes` that overrule a change made here since the export."""
+    taken_back: list[EditedField]
+    """Those of `changes` that nobody typed into the file."""
     removed: list[str]
     """The shots that the file no longer has, under their old labels."""
+    outdated: list[str]
+    """The shots whose lines or dialogue in the file were an earlier draft's, and were passed over."""
+    notes: list[str]
+    """What had to give way so that the plan holds together."""
+    ignored_columns: list[str]
+    comments: int
+    """How many notes in the file are new."""
+    needs_consent: bool
+    """It takes back work, so a person should see `taken_back` first."""
+    applied: bool = False
+    also_changed: dict[str, tuple[str, ...]] = field(default_factory=dict)
+    """Other episodes that share an entity or plate that changed, with those ids."""
 
 
-def import_plan(project: Project, episode: str, path: Path, *, yes: bool = False) -> Imported:
-    """Read a JSON, YAML, XLSX or CSV plan, and adopt it."""
+@dataclass(frozen=True)
+class Imported(ImportReport):
+    revision: PlanRevision
+
+
+def import_plan(
+    project: Project,
+    episode: str,
+    path: Path,
+    *,
+    yes: bool = False,
+    ask: bool = False,
+    dry_run: bool = False,
+    known_as: str | None = None,
+) -> Imported:
+    """Read a JSON, YAML, XLSX or CSV plan. With `ask`, one that needs consent is not applied."""
     episode = distinct_episode_id(project, episode)
-    if path.suffix.lower() in _SPREADSHEET_SUFFIXES:
-        from roadflow.planning.spreadsheet.reader import read_spreadsheet
-
-        current = project.ledger.episodes.plan(episode)
-        plan = read_spreadsheet(path, current.plan if current else None, episode)
-    else:
-        plan = read_plan(path)
-    return adopt_plan(project, episode, plan, path.parent, yes=yes, source=path.name)
+    file = _opened(project, episode, path)
+    # A project that is moved or copied still knows the files in its folder.
+    place = Path(known_as) if known_as else path.resolve()
+    place = place.relative_to(project.root) if place.is_relative_to(project.root) else place
+    identity = digest([(file.base or "").casefold(), place.as_posix().encode(errors="replace").hex()])
+    return _imported(Proposer(project, file, path.parent, path.name, yes), episode, identity, ask=ask, dry_run=dry_run)
 
 
 def adopt_plan(
     project: Project, episode: str, plan: Plan, pictures_folder: Path, *, yes: bool = False, source: str = "the plan"
 ) -> Imported:
-    """Check a parsed plan, settle its uids and pictures, and store it.
+    """Put a parsed plan in the place of the episode's.
 
     An `image` is a path from `pictures_folder`, or a stored plan's own value, which is kept.
     """
-    episode = distinct_episode_id(project, episode)
-    if problems := [*plan_problems(plan), *picture_problems(project, plan, pictures_folder)]:
-        raise refusal(source, problems)
-    episodes = project.ledger.episodes
-    with project.ledger.leases.hold(plan_lease(episode)):
-        if not yes:
-            _refuse_strangers(project, episode, plan)
-        before = episodes.plan(episode)
-        settled = _with_known_uids(stored_pictures(project, plan, pictures_folder), before)
-        settled, outdated = caught_up(episodes, before, settled, yes=yes) if before else (settled, [])
-        if before is not None and settled == before.plan:
-            return Imported(before, False, {}, outdated, [])
-        provenance = with_edits(before, settled, episodes.draft(episode), is_own=_is_own(plan, settled, before))
-        revision = PlanRevision(episode, before.number + 1 if before else 1, settled, provenance)
-        saved, uids = episodes.save(revision, f"imported {source}"), {shot.uid for shot in settled.shots}
-        removed = [shot.label for shot in before.plan.shots if shot.uid not in uids] if before else []
-        return Imported(saved.revision, saved.changed, saved.also_changed, outdated, removed)
+    proposer = Proposer(project, WholePlan(source, plan), pictures_folder, source, yes)
+    return _imported(proposer, distinct_episode_id(project, episode), "", ask=False, dry_run=False)
 
 
-def _with_known_uids(plan: Plan, before: PlanRevision | None) -> Plan:
-    """A shot without a uid takes that of the stored shot with its label, unless another shot of the file has it."""
-    stored = before.plan.shots if before else ()
-    claimed = {shot.uid.casefold() for shot in plan.shots if shot.uid}
-    free = {shot.label: shot.uid for shot in stored if shot.uid and shot.uid.casefold() not in claimed}
-    shots = [shot if shot.uid else shot.model_copy(update={"uid": free.get(shot.label)}) for shot in plan.shots]
-    return plan.replace(shots=with_uids(shots, (shot.uid for shot in stored)))
+def _opened(project: Project, episode: str, path: Path) -> PlanFile:
+    if path.suffix.lower() not in _SPREADSHEET_SUFFIXES:
+        return WholePlan.at(path)
+    from roadflow.planning.spreadsheet.reader import Spreadsheet
+
+    spreadsheet, current = Spreadsheet(path), project.ledger.episodes.plan(episode)
+    if current is not None and current.plan.shots:
+        spreadsheet.refuse_other_episodes(episode)
+    return spreadsheet
+
+
+def _imported(proposer: Proposer, episode: str, identity: str, *, ask: bool, dry_run: bool) -> Imported:
+    project, ledger = proposer.project, proposer.project.ledger
+    with ledger.leases.hold(plan_lease(episode)):
+        base, before = base_revision(ledger.episodes, episode, proposer.file.base), ledger.episodes.plan(episode)
+        last = ledger.imports.held(identity, _undone(project, episode)) if base else None
+        proposal = proposer.merge(before, base, last) if before and base else proposer.replacement(before)
+        if not proposer.yes:
+            _refuse_strangers(project, episode, proposal.plan)
+        notes = ledger.comments.unseen(_comments(proposer.file, episode, proposal.held))
+        report = _report(before, _revision(project, episode, before, proposal), proposal, proposer.file, len(notes))
+        if dry_run or (ask and report.needs_consent):
+            return report
+        if report.changed:
+            stored_pictures(project, proposal.given, proposer.folder)
+            saved = ledger.episodes.save(report.revision, f"imported {proposer.source}", action=Action.IMPORT)
+            report = replace(report, also_changed=dict(saved.also_changed))
+        if base and proposal.mode is ImportMode.MERGED and proposal.held != (last or base.plan):
+            ledger.imports.remember(identity, report.revision.number, proposal.held)
+        ledger.comments.add(notes)
+        return replace(report, applied=True)
+
+
+def _undone(project: Project, episode: str) -> set[int]:
+    """The revisions whose change has been undone."""
+    changes = project.ledger.episodes.changes()
+    return {each.revisions[episode][1] for each in changes if each.undone and episode in each.revisions}
+
+
+def _revision(project: Project, episode: str, before: PlanRevision | None, proposal: Proposal) -> PlanRevision:
+    plan = proposal.plan
+    if before is not None and plan == before.plan:
+        return before
+    is_own = proposal.mode is not ImportMode.MERGED and _is_own(proposal.given, plan, before)
+    provenance = with_edits(before, plan, project.ledger.episodes.draft(episode), is_own=is_own)
+    return PlanRevision(episode, before.number + 1 if before else 1, plan, provenance)
+
+
+def _report(
+    before: PlanRevision | None, after: PlanRevision, proposal: Proposal, file: PlanFile, comments: int
+) -> Imported:
+    plans, kept = (linked((before or after).plan), linked(after.plan)), by_uid(after.plan)
+    changes, is_merged = changes_between(*plans), proposal.mode is ImportMode.MERGED
+    taken_back = overlapping(changes, proposal.withdrawn) if is_merged else changes
+    return Imported(
+        after,
+        episode=after.episode,
+        mode=proposal.mode,
+        changed=after is not before,
+        shots=len(after.plan.shots),
+        changes=named(changes, *plans),
+        conflicts=named(overlapping(changes, proposal.elsewhere), *plans),
+        taken_back=named(taken_back, *plans),
+        removed=[shot.label for shot in (before or after).plan.shots if shot.uid not in kept],
+        outdated=proposal.outdated,
+        notes=proposal.notes,
+        ignored_columns=file.ignored_columns,
+        comments=comments,
+        needs_consent=bool(taken_back) and (proposal.is_other_copy or not is_merged),
+    )
+
+
+def _comments(file: PlanFile, episode: str, held: Plan) -> Iterator[NewComment]:
+    for note in file.notes:
+        said = {"text": note.text, "author": note.author, "take": note.take}
+        written = WrittenComment.model_validate(said | {"uid": held.shot_by_label[note.label].uid})
+        yield written.to_store(episode, from_file=True)
 
 
 def _is_own(given: Plan, settled: Plan, before: PlanRevision | None) -> bool:

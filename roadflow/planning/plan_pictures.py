@@ -42,12 +42,12 @@ def picture_problems(project: Project, plan: Plan, folder: Path) -> list[Problem
     return [Problem(owner, field, fault) for owner, field, image in images_of(plan) if (fault := faults[image])]
 
 
-def stored_pictures(project: Project, plan: Plan, folder: Path) -> Plan:
+def stored_pictures(project: Project, plan: Plan, folder: Path, *, preview: bool = False) -> Plan:
     """Copy the plan's pictures into the project. They are read again here, so that only one is in memory."""
     images = {image: image for _, _, image in images_of(plan)}
     for image in images:
         if not _STORED.fullmatch(image):
-            picture = project.pictures.put(read_picture(_located(image, folder)))
+            picture = (Picture.of if preview else project.pictures.put)(read_picture(_located(image, folder)))
             images[image] = image_field(picture, PureWindowsPath(image).name)
     return with_images(plan, images)
 

@@ -8,6 +8,7 @@ from roadflow.store.comments import Comments
 from roadflow.store.database import Database, Now
 from roadflow.store.episodes import Episodes
 from roadflow.store.facts import Facts
+from roadflow.store.imports import Imports
 from roadflow.store.leases import Leases
 from roadflow.store.orders import Orders
 from roadflow.store.read_only import ReadOnlyDatabase, is_read_only
@@ -24,6 +25,7 @@ class Ledger:
         self.episodes = Episodes(self.database)
         self.answers = Answers(self.database)
         self.takes = Takes(self.database)
+        self.imports = Imports(self.database)
         self.comments = Comments(self.database)
         self.orders = Orders(self.database)
         self.retakes = Retakes(self.database)

@@ -89,6 +89,15 @@ takes = Table(
     Column("created_at", Double, nullable=False),
 )
 
+# A source is a hash of a file's path and its base.
+imports = Table(
+    "roadflow_imports",
+    metadata,
+    Column("source", Text, primary_key=True),
+    Column("revision", Integer, primary_key=True),
+    Column("plan", Text, nullable=False),
+)
+
 comments = Table(
     "roadflow_comments",
     metadata,

@@ -337,8 +337,21 @@ def test_edits_in_a_file_from_before_a_revision_are_taken(planned):
     assert planned.project.revision("ep01").provenance.peoples() == {shot.uid}
 
 
-def test_a_plan_file_from_before_a_renumbering_is_refused_but_a_shot_can_be_moved(planned):
+def test_a_file_from_before_a_renumbering_brings_its_edits_to_the_scenes_as_they_are_now(planned):
     old = planned.document()
+    planned.add(PIER, *STORY)
+    revised = planned.direct()
+    old["shots"][0]["lens_mm"] = 14
+    old["shots"].insert(1, old["shots"][0] | {"uid": None, "shot": "1A", "prompt": "A kettle."})
+
+    imported = planned.bring(old)
+    assert [(each.subject, each.field) for each in imported.changes] == [("S2_Shot1", "lens_mm"), ("S2_Shot1A", "")]
+    assert (imported.outdated, planned.plan().shot_by_label["S2_Shot1A"].lines) == (["S2_Shot1A"], None)
+    assert planned.plan().scenes == revised.scenes
+
+
+def test_a_file_with_no_base_from_before_a_renumbering_is_refused_but_a_shot_can_be_moved(planned):
+    old = planned.document() | {"base": None}
     planned.add(PIER, *STORY)
     revised = planned.direct()
     with pytest.raises(InputError, match="its S1_Shot1 is now S2_Shot1"):

@@ -1,4 +1,4 @@
-"""Imports of a file that was written before the script was revised. It still has the old draft's numbers and words."""
+"""A file that restores or replaces the plan may be older than the script, and have an old draft's numbers and words."""
 
 from collections import defaultdict
 from collections.abc import Collection
@@ -26,26 +26,14 @@ def caught_up(episodes: Episodes, before: PlanRevision, plan: Plan, *, yes: bool
             outdated = [name for name in _FOLLOW_THE_SCRIPT if _is_outdated(shot, name, versions)]
             shots.append(shot.model_copy(update={name: getattr(now, name) for name in outdated}))
             continue
-        written_in = [was.scene for was, _ in versions if was.lines == shot.lines]
-        if not yes and (cause := missed_move(now, shot.scene, written_in)):
+        if not yes and any((was.scene, was.lines) == (shot.scene, shot.lines) for was, _ in versions):
             raise InputError(
-                f"the file is out of date: its {shot.label} is now {now.label}, as {cause}",
+                f"the file is out of date: its {shot.label} is now {now.label}, as the scenes were renumbered",
                 fix="export the plan again and edit that, or add --yes to move its shots to the scenes that it names",
                 remedies=[Remedy("yes", "move its shots to the scenes that it names")],
             )
         shots.append(shot)
     return plan.replace(shots=shots), [new.label for old, new in zip(plan.shots, shots, strict=True) if old != new]
-
-
-def missed_move(stored: Shot, named: str, written_in: Collection[str]) -> str | None:
-    """Why the scene that a file names for a shot is only an old one, or `None` if it is right or is an edit.
-
-    `written_in` are the scenes that the shot may have been in when the file was written. A spreadsheet says which in
-    its Still cell. For JSON and YAML, they are those of the earlier drafts in which the shot had the file's lines.
-    """
-    if named == stored.scene or named not in written_in:
-        return None
-    return f"this shot has moved from scene {named} to {stored.scene} since the file was written"
 
 
 def _differs(one: Shot, other: Shot) -> bool:

@@ -44,6 +44,7 @@ class Grid:
     """It was saved in a code page, which has `?` for each character that it lacks."""
     damage: str | None = None
     """Why the rows end early."""
+    saved_by: str | None = None
 
     def put(self, row: int, column: int, cell: Cell) -> None:
         if cell.content:
@@ -81,14 +82,15 @@ def _workbook(data: bytes, path: Path) -> list[Grid]:
             if sum(member.file_size for member in archive.infolist()) > _MOST_MEGABYTES * 2**20:
                 raise _too_large(path)
         with warnings.catch_warnings(action="ignore"):
-            typed = load_workbook(io.BytesIO(data), keep_links=False).worksheets
+            book = load_workbook(io.BytesIO(data), keep_links=False)
+            typed = book.worksheets
             has_formulas = any(cell.data_type == "f" for sheet in typed for cell in _cells(sheet))
             computed = load_workbook(io.BytesIO(data), data_only=True).worksheets if has_formulas else typed
     except InputError:
         raise
     except Exception as error:  # openpyxl lets the errors of zipfile, the XML parser and its own checks through.
         raise InputError(f"{path.name} is damaged, or is not an Excel workbook", _SAVE_AGAIN) from error
-    return [_sheet_grid(*pair) for pair in zip(typed, computed, strict=True)]
+    return [_sheet_grid(*pair, book.properties.lastModifiedBy) for pair in zip(typed, computed, strict=True)]
 
 
 def _cells(sheet: Any) -> list[Any]:
@@ -96,8 +98,8 @@ def _cells(sheet: Any) -> list[Any]:
     return list(sheet._cells.values())
 
 
-def _sheet_grid(typed: Any, computed: Any) -> Grid:
-    grid = Grid(typed.title)
+def _sheet_grid(typed: Any, computed: Any, saved_by: str | None) -> Grid:
+    grid = Grid(typed.title, saved_by=saved_by)
     for cell in _cells(typed):
         result = computed.cell(cell.row, cell.column)
         # A sentence that begins with = is stored as a formula, and has no result or a failed one.

@@ -1,8 +1,9 @@
 """Reads a workbook or a CSV file as a plan. Whatever the file does not hold stays as it is in the current plan."""
 
+import re
 import unicodedata
-from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import TypeVar
 
@@ -12,6 +13,8 @@ from roadflow.plan.files import refusal
 from roadflow.plan.ids import mentions, split_still_key
 from roadflow.plan.model import Entity, Plan, Plate, SceneEntry, Shot
 from roadflow.plan.validation import Problem, plan_problems
+from roadflow.planning.imports.bases import with_later_subjects
+from roadflow.planning.imports.plan_file import RowNote
 from roadflow.planning.plan_pictures import images_of
 from roadflow.planning.spreadsheet.directory import Directory
 from roadflow.planning.spreadsheet.grids import read_grids
@@ -27,27 +30,22 @@ Subject = TypeVar("Subject", bound=Entity | Plate)
 _NO_PLAN = Plan(format=1, style="", entities=(), shots=())
 
 
-def read_spreadsheet(path: Path, current: Plan | None, episode: str | None = None) -> Plan:
-    """The plan that the file makes of `current`, checked as a whole. Each problem is refused with its cell.
-
-    With `episode`, a file that was exported from another episode may start a plan, but not change one.
-    """
-    reading = _Reading(path, current or _NO_PLAN)
-    if episode is not None and current is not None and current.shots:
-        reading.refuse_other_episodes(episode)
-    return reading.plan()
-
-
-class _Reading:
-    def __init__(self, path: Path, current: Plan) -> None:
-        self._path, self._current = path, current
+class Spreadsheet:
+    def __init__(self, path: Path) -> None:
+        self._path = path
         self._tables = find_tables(read_grids(path), path.name)
-        self._images = {image for _, _, image in images_of(current)}
-        self._before = self._directory()
-        self._rows: dict[str, list[Row]] = defaultdict(list)
-        """By what validation calls a part of the plan: `shot S8_Shot4`."""
+        self.ignored_columns = [name for table in self._tables.values() for name in table.ignored_columns()]
+        self.base = self._base()
+        self.notes: list[RowNote] = []
+
+    def read(self, onto: Plan | None, related: Sequence[Plan] = ()) -> Plan:
+        """Each problem is refused with its cell."""
+        reading = _Reading(self._path, self._tables, onto or _NO_PLAN, related)
+        plan, self.notes = reading.plan(), reading.notes
+        return plan
 
     def refuse_other_episodes(self, episode: str) -> None:
+        """A file that was exported from another episode may start a plan, but not change one."""
         rows = self._tables[SHOTS.title].rows() if SHOTS.title in self._tables else ()
         origins = {split_still_key(row.cell("still").content)[0] for row in rows} - {""}
         if origins and episode not in origins:
@@ -55,6 +53,24 @@ class _Reading:
                 f"{self._path.name} was exported from {min(origins)}, not from {episode}",
                 fix=f"import it into {min(origins)}, or delete its Still column to change {episode} with it",
             )
+
+    def _base(self) -> str | None:
+        stated = [row for table in self._tables.values() for row in table.rows() if row.cell("base").content]
+        commonest = Counter(row.cell("base").content.casefold() for row in stated).most_common(1)
+        base = commonest[0][0] if commonest else None
+        for row in (row for row in stated if row.cell("base").content.casefold() != base):
+            row.refuse("base", "differs from the other rows; empty it in rows that come from another file")
+        return base
+
+
+class _Reading:
+    def __init__(self, path: Path, tables: Mapping[str, Table], current: Plan, related: Sequence[Plan]) -> None:
+        self._path, self._tables, self._current, self._related = path, tables, current, related
+        self._images = {image for plan in (current, *related) for _, _, image in images_of(plan)}
+        self._before = self._directory()
+        self._rows: dict[str, list[Row]] = defaultdict(list)
+        """By what validation calls a part of the plan: `shot S8_Shot4`."""
+        self.notes: list[RowNote] = []
 
     def plan(self) -> Plan:
         current = self._current
@@ -74,12 +90,16 @@ class _Reading:
             scenes=current.scenes if scenes is None else self._scenes(scenes, sheet),
             shots=shots,
         )
-        self._stop_on_problems(map(self._at_its_cell, (*plan_problems(plan), *self._picture_problems(plan))))
+        problems = plan_problems(with_later_subjects(plan, current, self._related))
+        self._stop_on_problems(map(self._at_its_cell, (*problems, *self._picture_problems(plan))))
         return plan
 
     def _directory(self, *subjects: Entity | Plate) -> Directory:
         """Names that were just changed still count, as other cells show them."""
-        return Directory((*self._current.entities, *self._current.plates, *subjects), self._images)
+        known: list[Entity | Plate] = []
+        for plan in (*self._related, self._current):
+            known += (*plan.entities, *plan.plates)
+        return Directory((*known, *subjects), self._images)
 
     def _stop_on_problems(self, more: Iterable[Problem] = ()) -> None:
         if problems := [*(problem for table in self._tables.values() for problem in table.problems), *more]:
@@ -130,6 +150,9 @@ class _Reading:
             raise InputError(f"{self._path.name} has no shots under its header", fix="check that it is the right file")
         for entry in sheet.entries:
             self._rows[f"shot {entry.label}"].append(entry.row)
+            take = entry.row.cell("take").content
+            source = table.grid.saved_by, int(take) if re.fullmatch("[1-9][0-9]{0,5}", take) else None
+            self.notes += (RowNote(entry.label, note, *source) for note in entry.row.notes())
         return sheet
 
     def _style(self, table: Table | None) -> Fields:

@@ -23,6 +23,7 @@ from roadflow.planning.spreadsheet.directory import Directory
 from roadflow.planning.spreadsheet.lists import Cast, Choices, Dialogue, Lines, Records, Sides
 from roadflow.planning.spreadsheet.notation import storable
 
+NOTES = "notes"
 Fields = dict[str, Any]
 """A row's values by column key, as in a plan's JSON."""
 
@@ -33,13 +34,17 @@ class Column:
     heading: str
     width: int
     codec: Codec | None
-    """`None` for a column that roadflow fills in, and that sets no field."""
+    """`None` for a column that sets no field."""
     help: str = ""
     aliases: tuple[str, ...] = ()
 
     @cached_property
     def spellings(self) -> set[str]:
         return set(map(folded, (self.key, self.heading, *self.aliases)))
+
+    @property
+    def is_for_typing(self) -> bool:
+        return self.codec is not None or self.key == NOTES
 
     def written(self, fields: Mapping[str, Any], directory: Directory) -> str:
         value = fields.get(self.key)
@@ -134,6 +139,10 @@ _IMAGE_HELP = "Your own picture: its path from this file's folder. The tag in br
 _FOR_CREW = "For the crew. No model reads it, and no still goes stale by it."
 _OF_CHARACTER = "Only for a character."
 _SECONDS = Number("s|secs?|seconds?|초", is_whole=False)
+_NOTE_HEADINGS = ("note", "comment", "comments", "feedback", "메모", "비고", "노트", "코멘트", "의견")
+_BASE = Column(
+    "base", "Base", 24, None, "The revision that this file was written from. An import applies what differs."
+)
 _ONE_A_LINE = "One a line."
 
 SHOTS = Sheet(
@@ -152,6 +161,7 @@ SHOTS = Sheet(
         Column("picture", "Picture", 0, None),
         Column("status", "Status", 12, None, "As it was when this file was written."),
         Column("reading", "Reads as", 38, None, "The prompt with names in place of ids. Edit the Prompt column."),
+        Column(NOTES, "Notes", 28, None, "Each line comes back as a comment, once.", _NOTE_HEADINGS),
         Column("prompt", "Prompt", 42, _WORDS, "What the still shows. Name people and props by id.", ("프롬프트",)),
         Column("dialogue", "Dialogue", 36, Dialogue(), "One speech a line: NAME: words", ("대사",)),
         Column("framing", "Framing", 15, _FRAMING, "", ("프레이밍",)),
@@ -184,9 +194,12 @@ SHOTS = Sheet(
         Column("objections", "Objections", 26, _OBJECTIONS, "Each blocks the still. Delete it once it is settled."),
         Column("lines.first", "First line", 8, Number(), "The first script line that the shot shows."),
         Column("lines.last", "Last line", 8, Number()),
+        Column("said", "Open comments", 34, None, "As they were when this file was written. Add yours under Notes."),
+        Column("take", "Shown take", 8, None, "The take in the Picture column, which a note is about."),
         Column("still", "Still", 18, None, "What commands called this shot when the file was written."),
         Column("uid", "Uid", 14, None, "Ties the row to its takes and approvals. Leave it empty in a new row."),
         Column("covers", "Covers", 24, None, "Only shots of these scenes are deleted when their rows are."),
+        _BASE,
     ),
 )
 ENTITIES = Sheet(
@@ -213,6 +226,7 @@ ENTITIES = Sheet(
         Column("sides", "Sides", 40, Sides(_COMPASS), "Only for a location. One a line: north: the shop window"),
         Column("required_cues", "Required cues", 28, Lines(), _ONE_A_LINE),
         Column("forbidden_cues", "Forbidden cues", 28, Lines(), _ONE_A_LINE),
+        _BASE,
     ),
 )
 PLATES = Sheet(
@@ -227,6 +241,7 @@ PLATES = Sheet(
         Column("setting", "Setting", 11, Choice(vocabulary.Setting)),
         Column("faces", "Faces", 9, _COMPASS, "The side of the set that the camera looks at."),
         Column("image", "Image", 26, Image(), _IMAGE_HELP),
+        _BASE,
     ),
 )
 SCENES = Sheet(
@@ -237,6 +252,7 @@ SCENES = Sheet(
         Column("heading", "Heading", 44, _WORDS),
         Column("story_day", "Story day", 14, NumberOrWords()),
         Column("fixed_elements", "Fixed elements", 60, _FIXED, "One a line: a wall clock; framings: wide, medium"),
+        _BASE,
     ),
 )
 STYLE = Sheet(
@@ -245,6 +261,7 @@ STYLE = Sheet(
     (
         Column("style", "Style", 100, _WORDS, "Goes into every picture's prompt."),
         Column("style_image", "Style image", 30, Image(), _IMAGE_HELP),
+        _BASE,
     ),
 )
 SHEETS = (SHOTS, ENTITIES, PLATES, SCENES, STYLE)

@@ -6,7 +6,6 @@ from dataclasses import dataclass, field
 
 from roadflow.plan.ids import shot_label, shot_stem
 from roadflow.plan.model import Plan, Shot
-from roadflow.planning.revisions.old_plan_files import missed_move
 from roadflow.planning.spreadsheet.codecs import ShotNumber, number_in
 from roadflow.planning.spreadsheet.coverage import FileCoverage
 from roadflow.planning.spreadsheet.directory import Directory
@@ -104,8 +103,6 @@ class ShotSheet:
             return above
         if not cell.content and (not above or stored not in ("", above)):
             row.refuse("scene", "must be filled in")
-        elif entry.source and (cause := missed_move(entry.source, scene, [exported])):
-            row.refuse("scene", f"{cause}; export it again, or empty the Still cell to move the shot back")
         return scene
 
     def _number(self, row: Row) -> int | str | None:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from difflib import get_close_matches
+from functools import cached_property
 from typing import TypeVar
 
 from pydantic import ValidationError
@@ -14,8 +15,8 @@ from roadflow.plan.model import PlanPart
 from roadflow.plan.validation import Problem
 from roadflow.planning.spreadsheet.directory import Directory
 from roadflow.planning.spreadsheet.grids import Cell, Grid, tidy
-from roadflow.planning.spreadsheet.notation import LONGEST_CELL, CellError, restored
-from roadflow.planning.spreadsheet.sheets import SHEETS, Column, Fields, Sheet, nested
+from roadflow.planning.spreadsheet.notation import LONGEST_CELL, CellError, lines_of, restored
+from roadflow.planning.spreadsheet.sheets import NOTES, SHEETS, Column, Fields, Sheet, nested
 
 Part = TypeVar("Part", bound=PlanPart)
 
@@ -42,6 +43,24 @@ class Table:
             if not is_header and any(row.cell(key).content for key in keys):
                 yield row
 
+    def ignored_columns(self) -> list[str]:
+        """People's own columns that hold something, by their heading or else their first cell."""
+        header, found = self.grid.rows[self.header_row], dict[int, str]()
+        for number in sorted(number for number in self.grid.rows if number > self.header_row):
+            for place in self.grid.rows[number].keys() - self.places.values():
+                found.setdefault(place, self.grid.address(number, place))
+        return [
+            header[place].content if place in header else f"the column of {address}"
+            for place, address in sorted(found.items())
+            if place not in self.note_places
+        ]
+
+    @cached_property
+    def note_places(self) -> list[int]:
+        """People add a column of their own for comments, though there is one."""
+        header = self.grid.rows[self.header_row]
+        return [place for place, cell in sorted(header.items()) if _key_of(self.sheet, cell) == NOTES]
+
 
 @dataclass(frozen=True, eq=False)
 class Row:
@@ -50,6 +69,10 @@ class Row:
 
     def cell(self, key: str) -> Cell:
         return self.table.grid.rows[self.number].get(self.table.places.get(key, 0), Cell())
+
+    def notes(self) -> list[str]:
+        cells = self.table.grid.rows[self.number]
+        return [line for place in self.table.note_places for line in lines_of(cells.get(place, Cell()).content)]
 
     def address(self, path: str) -> str:
         """The cell that holds a field such as `cast.outfit`, or the row if the file has no such column."""
@@ -173,7 +196,7 @@ def _header_problems(table: Table) -> Iterator[Problem]:
     absent = {folded(each.heading): each.heading for each in table.sheet.columns if each.key not in table.places}
     for place, cell in table.grid.rows[table.header_row].items():
         key, address = _key_of(table.sheet, cell), table.grid.address(table.header_row, place)
-        if key is not None and table.places[key] != place:
+        if key not in (None, NOTES) and table.places[key] != place:
             yield Problem(address, "", f"there are two {cell.content} columns; delete or rename one")
         elif key is None and (near := get_close_matches(folded(cell.content), absent, 1, cutoff=0.85)):
             yield Problem(address, "", f"there is no column {cell.content!r}; did you mean {absent[near[0]]}?")

@@ -53,6 +53,10 @@ class ExportFrame:
     def is_draft(self) -> bool:
         return self.snapshot.revision.provenance.directed_by.get(self.shot.scene) == DRAFT_DIRECTOR
 
+    @property
+    def needs_script_check(self) -> bool:
+        return self.snapshot.needs_script_check(self.resolved)
+
     @cached_property
     def heading(self) -> str:
         plan, screenplay, key = self.snapshot.plan, self.snapshot.screenplay, self.shot.scene
@@ -167,6 +171,7 @@ class Handoff:
         """What a reader must know before trusting a frame."""
         marks = {
             frame.state: frame.state is not State.CURRENT,
+            "check_script": frame.needs_script_check,
             "approved": frame.take is not None and frame.take.approved,
             "draft_sketch" if frame.is_sketch else "draft": frame.is_sketch or frame.is_draft,
         }
@@ -220,7 +225,7 @@ class Handoff:
 
     def _frame(self, snapshot: EpisodeSnapshot, shot: Shot) -> ExportFrame:
         resolved = snapshot.resolver.still(shot)
-        reason = snapshot.reason(resolved)
+        reason = snapshot.reason(resolved, self.language)
         # A still whose variation alone failed has a sound picture.
         has_picture = resolved.state in (State.CURRENT, State.STALE) or (
             resolved.state is State.FAILED and resolved.picture

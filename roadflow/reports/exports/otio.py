@@ -38,6 +38,8 @@ def _clip(handoff: Handoff, frame: ExportFrame, reference: OtioObject, rate: flo
     span = _span(max(1, round(duration_s(frame.shot) * rate)), rate)
     reference = reference | {"available_range": span, "available_image_bounds": None}
     markers = [] if frame.state is State.CURRENT else [_state_marker(handoff, frame, rate)]
+    if frame.needs_script_check:
+        markers.append(_marker(label("check_script", handoff.language), "ORANGE", "", rate))
     markers += _crew_markers(handoff, frame, rate)
     if opens_scene:
         markers.append(_marker(f"S{frame.shot.scene} {frame.heading}", "BLUE", "", rate))
@@ -64,6 +66,7 @@ def _description(frame: ExportFrame) -> dict[str, object]:
         "text": frame.action,
         "dialogue": [{"speaker": speaker, "text": words} for speaker, words in frame.speeches],
         "draft": frame.is_sketch or frame.is_draft,
+        "check_script": frame.needs_script_check,
         **frame.crew_fields,
     }
 

@@ -176,9 +176,10 @@ class _Document:
         self.pdf.rect(box.x, box.y, box.width, box.height)
         if marks := " · ".join(self._handoff.marks(frame)):
             size_pt = _SMALL_PT * min(1, (box.width - 3) / self.type.width_mm(marks, _SMALL_PT))
+            is_sound = frame.state is State.CURRENT and not frame.needs_script_check
             self.pdf.set_fill_color(*_WHITE)
             self.pdf.rect(box.x, box.y, self.type.width_mm(marks, size_pt) + 3, 4.4, style="DF")
-            self.type.put(box.x + 1.5, box.y + 0.5, marks, size_pt, INK if frame.state is State.CURRENT else RED)
+            self.type.put(box.x + 1.5, box.y + 0.5, marks, size_pt, INK if is_sound else RED)
 
     def _draw_pins(self, box: Box, frame: ExportFrame) -> None:
         """A pin on another take would point at the wrong thing."""
@@ -195,7 +196,7 @@ class _Document:
         """It is left white, for whoever wants to draw the shot by hand."""
         with self.pdf.local_context(draw_color=GREY, line_width=0.25, dash_pattern={"dash": 1.5, "gap": 1.2}):
             self.pdf.rect(box.x, box.y, box.width, box.height)
-        title = f"{label('no_picture', self._language)} · {label(frame.state, self._language)}"
+        title = " · ".join((label("no_picture", self._language), *self._handoff.marks(frame)))
         titles = self.type.wrapped(TypesetLine(title, RED), box.width - 6, _SLATE_PT)
         top = self.type.put_lines(box.x + 3, box.y + 2.5, titles, _SLATE_PT) + 1
         lines = self.type.wrapped(TypesetLine(frame.reason or "", GREY), box.width - 6, _SMALL_PT)

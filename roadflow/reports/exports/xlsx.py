@@ -20,6 +20,7 @@ from openpyxl.worksheet.worksheet import Worksheet
 
 from roadflow.core.files import replacing, write_bytes
 from roadflow.plan.targets import Target
+from roadflow.planning.imports.bases import base_name
 from roadflow.planning.plan_pictures import exported_pictures, images_of
 from roadflow.planning.spreadsheet.codecs import Id, Number
 from roadflow.planning.spreadsheet.coverage import FileCoverage
@@ -76,7 +77,7 @@ def write_shot_list(project: Project, episode: str, path: Path) -> None:
 
 def write_xlsx(handoff: Handoff, path: Path, picture_paths: Mapping[str, str] | None = None) -> None:
     plan, coverage = handoff.plan, _coverage(handoff)
-    book = _Book(Directory((*plan.entities, *plan.plates), paths=picture_paths))
+    book = _Book(Directory((*plan.entities, *plan.plates), paths=picture_paths), base_name(handoff.snapshot.revision))
     # Twice the size that is shown, for dense screens and print.
     thumbnails = handoff.reduced(2 * _THUMBNAIL_PX[0], 2 * _THUMBNAIL_PX[1], quality=75)
     shots = book.add(SHOTS, [_shot_fields(handoff, frame, coverage) for frame in handoff.frames], frozen_columns=3)
@@ -104,14 +105,16 @@ def _shot_fields(handoff: Handoff, frame: ExportFrame, coverage: FileCoverage) -
         "picture": (gap if len(gap) <= 180 else f"{gap[:179]}…") if frame.is_gap else None,
         "status": "\n".join(marks),
         "reading": f"{frame.heading}\n{readable_text(handoff.plan, frame.shot)}",
+        "said": "\n".join(": ".join(filter(None, (each.author, each.text))) for each in handoff.open_comments(frame)),
+        "take": str(frame.take.number) if frame.take else None,
         "still": frame.resolved.name,
         "covers": str(coverage),
     }
 
 
 class _Book:
-    def __init__(self, directory: Directory) -> None:
-        self._directory = directory
+    def __init__(self, directory: Directory, base: str) -> None:
+        self._directory, self._base = directory, base
         self._id_columns: list[tuple[Worksheet, str, str]] = []
         self.workbook = Workbook()
         self.workbook.remove(self.workbook.worksheets[0])
@@ -121,7 +124,7 @@ class _Book:
         for place, column in enumerate(sheet.columns, 1):
             self._head(worksheet, place, column, len(rows) + _SPARE_ROWS)
         for number, fields in enumerate(rows, 2):
-            contents = [column.written(fields, self._directory) for column in sheet.columns]
+            contents = [column.written(fields | {"base": self._base}, self._directory) for column in sheet.columns]
             for place, (column, content) in enumerate(zip(sheet.columns, contents, strict=True), 1):
                 _fill(cast(Cell, worksheet.cell(number, place)), column, content)
             lines = (_lines(content, column) for column, content in zip(sheet.columns, contents, strict=True))
@@ -148,7 +151,7 @@ class _Book:
     def _head(self, worksheet: Worksheet, place: int, column: Column, last_row: int) -> None:
         cell, letter = worksheet.cell(1, place, column.heading), get_column_letter(place)
         cell.font, cell.alignment = _HEADER_FONT, _WRAPPED
-        cell.fill = _HEADER_FILL if column.codec else _QUIET_HEADER_FILL
+        cell.fill = _HEADER_FILL if column.is_for_typing else _QUIET_HEADER_FILL
         if column.help:
             cell.comment = Comment(column.help, "roadflow", height=60 + 18 * column.help.count("\n"), width=400)
         dimension, cells = worksheet.column_dimensions[letter], f"{letter}2:{letter}{last_row}"
@@ -169,8 +172,8 @@ def _dropdown(choices: Sequence[str], cells: str) -> DataValidation:
 
 def _fill(cell: Cell, column: Column, content: str) -> None:
     cell.alignment, cell.border = _WRAPPED, _BORDER
-    cell.font = _BODY_FONT if column.codec else _QUIET_FONT
-    if column.codec is None:
+    cell.font = _BODY_FONT if column.is_for_typing else _QUIET_FONT
+    if not column.is_for_typing:
         cell.fill = _QUIET_FILL
     if isinstance(column.codec, Number) and not content[-1:].isalpha():
         cell.value = (int(content) if content.isdecimal() else float(content)) if content else None
@@ -188,7 +191,7 @@ def _width(column: Column) -> float:
 
 def _lines(content: str, column: Column) -> int:
     """Spreadsheets do not fit a row that has a height, and a row with a picture needs one."""
-    if column.key == "covers":
+    if column.key in ("covers", "base"):
         return 1
     widths = (sum(1 + (unicodedata.east_asian_width(each) in "WF") for each in line) for line in content.split("\n"))
     return sum(max(1, math.ceil(width / _width(column))) for width in widths)

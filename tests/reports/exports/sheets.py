@@ -5,6 +5,12 @@ import io
 
 from openpyxl import load_workbook
 
+from roadflow.planning.spreadsheet.reader import Spreadsheet
+
+
+def read_spreadsheet(path, current):
+    return Spreadsheet(path).read(current)
+
 
 class ShotRows:
     """The shot sheet as one dictionary a row, to be saved again as CSV."""

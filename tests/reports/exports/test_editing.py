@@ -9,9 +9,10 @@ from openpyxl.utils import get_column_letter
 from roadflow.core.errors import InputError
 from roadflow.plan.model import CastMember, PropUse
 from roadflow.planning.plan_import import import_plan
-from roadflow.planning.spreadsheet.reader import read_spreadsheet
 from roadflow.planning.spreadsheet.sheets import SHOTS
-from tests.reports.exports.sheets import ShotRows, edited
+from roadflow.project import Project
+from roadflow.reports.exports.xlsx import write_shot_list
+from tests.reports.exports.sheets import ShotRows, edited, read_spreadsheet
 from tests.reports.exports.studio import CONTRACT, project_with
 
 
@@ -171,11 +172,6 @@ def test_a_scene_that_was_planned_after_the_export_stays(workbook, plan):
     assert read_spreadsheet(workbook, later) == later
 
 
-def test_a_file_from_before_the_scenes_were_renumbered_is_refused(sheet, read, plan):
-    later = plan.replace(shots=[plan.shots[0].model_copy(update={"scene": "9"}), *plan.shots[1:]])
-    assert "cell A2 (Scene): this shot has moved from scene 8 to 9" in refusal(read, sheet, later)
-
-
 def test_the_other_sheets_are_editable(workbook, plan, tmp_path):
     shutil.copy(CONTRACT.with_name("mood.png"), tmp_path / "minsu.png")
     changes = {
@@ -230,9 +226,11 @@ def test_a_backup_sheet_and_a_sheet_of_notes_are_left_alone(workbook, plan, tmp_
     assert read_spreadsheet(tmp_path / "more.xlsx", plan) == plan
 
 
-def test_a_file_of_another_episode_does_not_change_this_one(workbook, plan):
-    assert "exported from ep01, not from ep02" in refusal(read_spreadsheet, workbook, plan, "ep02")
-    assert read_spreadsheet(workbook, plan, "ep01") == plan
+def test_a_file_of_another_episode_may_start_a_plan_but_not_change_one(contract, tmp_path):
+    write_shot_list(contract, "ep01", tmp_path / "plan.xlsx")
+    project = Project.create(tmp_path / "other")
+    import_plan(project, "ep02", tmp_path / "plan.xlsx")
+    assert "exported from ep01, not from ep02" in refusal(import_plan, project, "ep02", tmp_path / "plan.xlsx")
 
 
 def test_an_unedited_workbook_makes_no_revision(contract, workbook):

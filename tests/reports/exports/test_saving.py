@@ -9,9 +9,8 @@ from openpyxl import load_workbook
 from roadflow.core.errors import InputError
 from roadflow.planning.spreadsheet.grids import Cell
 from roadflow.planning.spreadsheet.notation import CellError
-from roadflow.planning.spreadsheet.reader import read_spreadsheet
 from roadflow.planning.spreadsheet.scene_keys import scene_key
-from tests.reports.exports.sheets import ShotRows, edited
+from tests.reports.exports.sheets import ShotRows, edited, read_spreadsheet
 
 
 @pytest.mark.parametrize(
@@ -43,10 +42,11 @@ def test_moved_columns_letter_case_decimals_and_empty_rows_are_no_change(workboo
 
 def test_a_title_and_a_format_in_the_last_row_are_no_change(workbook, plan, tmp_path):
     book = load_workbook(workbook)
+    location = next(cell.column_letter for cell in book["Shots"][1] if cell.value == "Location")
     book["Shots"].insert_rows(1, 2)
     book["Shots"]["A1"] = "Scene and shot list"
     book["Shots"]["XFD1048576"].number_format = "0.0"
-    book["Shots"].merge_cells("N5:N8")
+    book["Shots"].merge_cells(f"{location}5:{location}8")
     book["Shots"].title = "콘티"
     book.save(tmp_path / "titled.xlsx")
     assert read_spreadsheet(tmp_path / "titled.xlsx", plan) == plan
@@ -83,7 +83,7 @@ def test_the_year_that_a_spreadsheet_added_is_no_part_of_a_scene_number():
         scene_key(Cell("2026-03-04", is_date=True), ["26-3"])
 
 
-@pytest.mark.parametrize(("heading", "cell"), [("Scene", "A2"), ("Prompt", "F2")])
+@pytest.mark.parametrize(("heading", "cell"), [("Scene", "A2"), ("Prompt", "G2")])
 def test_a_date_that_cannot_be_undone_is_refused(workbook, plan, tmp_path, heading, cell):
     book = load_workbook(workbook)
     book["Shots"][cell].value, book["Shots"][cell].number_format = datetime.date(2026, 3, 4), "d-mmm"

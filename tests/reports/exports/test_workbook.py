@@ -13,10 +13,9 @@ from roadflow.planning.spreadsheet.directory import Directory
 from roadflow.planning.spreadsheet.grids import tidy
 from roadflow.planning.spreadsheet.lists import Records
 from roadflow.planning.spreadsheet.notation import restored
-from roadflow.planning.spreadsheet.reader import read_spreadsheet
 from roadflow.project import Project
 from roadflow.reports.exports.xlsx import write_shot_list
-from tests.reports.exports.sheets import ShotRows
+from tests.reports.exports.sheets import ShotRows, read_spreadsheet
 from tests.reports.exports.studio import CONTRACT, project_with
 
 AWKWARD = [

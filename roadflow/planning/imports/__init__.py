@@ -1,0 +1,1 @@
+"""How a file that was exported from one revision is brought into a later one."""

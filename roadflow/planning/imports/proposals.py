@@ -1,0 +1,158 @@
+"""What a file would make of the plan: merged with it, restored over it, or put in its place. Nothing is stored here."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from enum import StrEnum
+from pathlib import Path
+
+from pydantic_core import to_jsonable_python
+
+from roadflow.core.errors import InputError, Remedy
+from roadflow.plan.files import refusal
+from roadflow.plan.ids import mentions
+from roadflow.plan.model import Plan
+from roadflow.plan.names import with_id
+from roadflow.plan.revision import PlanRevision
+from roadflow.plan.uids import uid_of, with_uids
+from roadflow.plan.validation import plan_problems
+from roadflow.planning.editing.remembered import captioned, without_retired
+from roadflow.planning.imports.changes import Changes, changes_between, overlapping
+from roadflow.planning.imports.merge import by_uid, linked, merged_plan, present_scenes
+from roadflow.planning.imports.plan_file import PlanFile
+from roadflow.planning.plan_pictures import picture_problems, stored_pictures
+from roadflow.planning.revisions.old_plan_files import caught_up
+from roadflow.project import Project
+
+
+class ImportMode(StrEnum):
+    MERGED = "merged"
+    RESTORED = "restored"
+    """The file is an old export that nobody has written in."""
+    REPLACED = "replaced"
+    """The file names no base that this episode has had."""
+
+
+@dataclass(frozen=True)
+class Proposal:
+    mode: ImportMode
+    given: Plan
+    """As the file has it, with the paths of its pictures."""
+    held: Plan
+    """The same with every uid, and its pictures as they are stored."""
+    plan: Plan
+    outdated: list[str]
+    notes: list[str] = field(default_factory=list)
+    elsewhere: Changes = field(default_factory=dict)
+    """What was changed in the project since the file's ancestor."""
+    withdrawn: Changes = field(default_factory=dict)
+    """What the file brought when it was last imported, and no longer has."""
+    is_other_copy: bool = False
+    """It withdraws all of that and brings something else, as another person's copy saved over it would."""
+
+
+@dataclass(frozen=True)
+class Proposer:
+    project: Project
+    file: PlanFile
+    folder: Path
+    source: str
+    yes: bool
+
+    def replacement(self, before: PlanRevision | None, base: PlanRevision | None = None) -> Proposal:
+        given, held = self._read(before.plan if before else None, [base.plan] if base else [])
+        plan, outdated = caught_up(self.project.ledger.episodes, before, held, yes=self.yes) if before else (held, [])
+        return Proposal(ImportMode.RESTORED if base else ImportMode.REPLACED, given, held, plan, outdated)
+
+    def merge(self, before: PlanRevision, base: PlanRevision, last: Plan | None) -> Proposal:
+        """`last` is what the same file held when it was last imported."""
+        given, held = self._read(last or base.plan, [base.plan, before.plan])
+        is_untouched = last is None and held == base.plan and not (self.file.notes or self.file.ignored_columns)
+        if is_untouched and held != before.plan:
+            return self.replacement(before, base)
+        is_old_draft = base.provenance.draft != before.provenance.draft
+        keys = present_scenes(base.plan, before.plan) if is_old_draft else {}
+        versions, kept_apart = self._as_remembered(base.plan, last or base.plan, held)
+        exported, ancestor, file = (linked(each, keys) for each in versions)
+        current = linked(before.plan)
+        if not self.yes:
+            _refuse_reused_ids(ancestor, current, file)
+        brought = changes_between(exported, ancestor)
+        withdrawn, is_other_copy = _withdrawn(brought, changes_between(exported, file))
+        file, passed_over = _without_old_lines(ancestor, current, file) if is_old_draft else (file, set())
+        plan, notes = merged_plan(ancestor, current, file)
+        if problems := plan_problems(plan):
+            raise refusal(f"{self.source}, together with what was changed here since its export,", problems)
+        outdated = [shot.label for shot in plan.shots if shot.uid in passed_over]
+        elsewhere = changes_between(ancestor, current)
+        return Proposal(
+            ImportMode.MERGED, given, held, plan, outdated, kept_apart + notes, elsewhere, withdrawn, is_other_copy
+        )
+
+    def _as_remembered(self, base: Plan, ancestor: Plan, file: Plan) -> tuple[list[Plan], list[str]]:
+        """The three with the merges, removals and renames that were made since, which an old file does not undo."""
+        episodes = self.project.ledger.episodes
+        remembered, subjects = episodes.remembered(), episodes.subjects()
+        edits = [(path, now) for path, (_, now) in changes_between(ancestor, file).items() if now is not None]
+        typed = {id_ for each in mentions(json.dumps(to_jsonable_python(edits))) for id_ in (each.id, each.outfit)}
+        notes = [
+            f"{with_id(subjects[id_])} stays {f'merged into {heir}' if heir else 'removed'}, though the file names it."
+            for id_, heir in remembered.retired.items()
+            if id_ in typed
+        ]
+        plans = (
+            without_retired(each, remembered.retired, subjects) if remembered.retired else each
+            for each in (base, ancestor, file)
+        )
+        return [captioned(each, remembered.renamed) for each in plans], notes
+
+    def _read(self, onto: Plan | None, related: Sequence[Plan]) -> tuple[Plan, Plan]:
+        given = self.file.read(onto, related)
+        if problems := picture_problems(self.project, given, self.folder):
+            raise refusal(self.source, problems)
+        return given, _with_known_uids(stored_pictures(self.project, given, self.folder, preview=True), onto)
+
+
+def _withdrawn(brought: Changes, brings: Changes) -> tuple[Changes, bool]:
+    kept = overlapping(brought, brings)
+    return {path: values for path, values in brought.items() if path not in kept}, bool(brought and brings and not kept)
+
+
+def _with_known_uids(plan: Plan, onto: Plan | None) -> Plan:
+    """A shot without a uid takes that of the known shot with its label, unless another shot of the file has it."""
+    stored = onto.shots if onto else ()
+    claimed = {shot.uid.casefold() for shot in plan.shots if shot.uid}
+    free = {shot.label: shot.uid for shot in stored if shot.uid and shot.uid.casefold() not in claimed}
+    shots = [shot if shot.uid else shot.model_copy(update={"uid": free.get(shot.label)}) for shot in plan.shots]
+    return plan.replace(shots=with_uids(shots, (shot.uid for shot in stored)))
+
+
+def _without_old_lines(ancestor: Plan, current: Plan, file: Plan) -> tuple[Plan, set[str]]:
+    """Line numbers that a person typed for an earlier draft would tie a shot to the wrong lines of this one."""
+    exported, present, shots = by_uid(ancestor), by_uid(current), by_uid(file)
+    passed_over = set()
+    for uid, shot in ((uid_of(shot), shot) for shot in file.shots if shot != exported.get(uid_of(shot))):
+        lines = exported.get(uid, present[uid]).lines if uid in present else None
+        if shot.lines != lines:
+            shots[uid] = shot.model_copy(update={"lines": lines})
+            passed_over.add(uid)
+    return file.replace(shots=list(shots.values())), passed_over
+
+
+def _refuse_reused_ids(ancestor: Plan, current: Plan, file: Plan) -> None:
+    """Two people who each add a character to their copy both take the next id."""
+    exported, present, given = (
+        {each.id: each.name for each in plan.entities} | {each.id: each.description for each in plan.plates}
+        for plan in (ancestor, current, file)
+    )
+    clashes = [
+        f"{id_} is {present[id_]} here, and {name} in the file"
+        for id_, name in given.items()
+        if id_ not in exported and present.get(id_, name) != name
+    ]
+    if clashes:
+        raise InputError(
+            f"the file adds an id that was taken after its export: {'; '.join(clashes)}",
+            fix="give it another id in the file, or add --yes if the two are one",
+            remedies=[Remedy("yes", "take the two for one, as the file has it")],
+        )
