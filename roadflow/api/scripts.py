@@ -45,6 +45,8 @@ class ScriptAdded:
     """These two say how a first script fits a plan that was imported before it."""
     unplaced: str = ""
     """People's work that could not be carried over."""
+    reads_differently: bool = False
+    """The file is unchanged, and the reading of an earlier roadflow was kept. `reread` takes today's."""
 
 
 class ScriptOperations(FilmFolder):
@@ -57,11 +59,14 @@ class ScriptOperations(FilmFolder):
         part: int | None = None,
         partial: bool = False,
         yes: bool = False,
+        reread: bool = False,
     ) -> ScriptAdded:
         """`partial` takes the file as revised pages. `yes` accepts a revision that removes most scenes."""
         project, notes = self._project(), Path(planning_doc) if planning_doc else None
         with changing(project) as effects:
-            added = add_script(project, episode, Path(script), planning_doc=notes, part=part, partial=partial, yes=yes)
+            added = add_script(
+                project, episode, Path(script), planning_doc=notes, part=part, partial=partial, yes=yes, reread=reread
+            )
         from roadflow.orchestration.episode import register
 
         register(project)
@@ -85,6 +90,7 @@ def _described(project: Project, added: Added, effects: Effects) -> ScriptAdded:
         not_in_plan=[key for key in scripted if key not in planned],
         not_in_script=[key for key in planned if key not in scripted],
         unplaced=unplaced_report(project, draft.episode, revision.number) if revision else "",
+        reads_differently=added.reads_differently,
     )
 
 

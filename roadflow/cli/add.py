@@ -20,6 +20,7 @@ _FILE = click.Path(path_type=Path)
 @click.option("--part", type=click.IntRange(min=1), metavar="N", help="Take the Nth of several episodes in the file.")
 @click.option("--partial", is_flag=True, help="The file holds revised pages only. Other scenes stay as they are.")
 @click.option("--yes", is_flag=True, help="Accept a revision that removes most scenes.")
+@click.option("--reread", is_flag=True, help="Replace an earlier roadflow's reading of this same script.")
 @click.pass_obj
 def command(
     invocation: Invocation,
@@ -29,16 +30,21 @@ def command(
     part: int | None,
     partial: bool,
     yes: bool,
+    reread: bool,
 ) -> None:
     """Add an episode's script, or a revision of it.
 
     Scenes are matched by content, so unchanged ones keep their shots, takes and edits under their new numbers.
     """
-    added = invocation.film().add(script, episode, planning_doc=planning_doc, part=part, partial=partial, yes=yes)
+    added = invocation.film().add(
+        script, episode, planning_doc=planning_doc, part=part, partial=partial, yes=yes, reread=reread
+    )
     if added.is_new:
         _report(added)
     else:
         say(f"{added.episode} has this script already. Nothing changed.")
+    if added.reads_differently:
+        say("This version of roadflow reads it differently. --reread takes the new reading, and may make stills stale.")
 
 
 def _report(added: ScriptAdded) -> None:

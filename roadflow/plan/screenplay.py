@@ -6,6 +6,9 @@ from pydantic import BaseModel, ConfigDict
 
 from roadflow.plan.vocabulary import Setting, TimeOfDay
 
+READER_VERSION = 2
+"""Raise it with any change that reads an unchanged file differently."""
+
 
 class _Frozen(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid")
@@ -68,3 +71,4 @@ class Screenplay(_Frozen):
     warnings: tuple[str, ...] = ()
     omitted: tuple[str, ...] = ()
     """The keys of the scenes that the script marks OMITTED."""
+    reader_version: int = 1

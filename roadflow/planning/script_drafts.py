@@ -10,6 +10,7 @@ from roadflow.plan.screenplay import Scene, Screenplay
 from roadflow.plan.script_draft import ScriptDraft
 from roadflow.planning.editing.remembered import honoured
 from roadflow.planning.episodes import distinct_episode_id, plan_lease
+from roadflow.planning.revisions.earlier_readings import is_read_anew
 from roadflow.planning.revisions.revised_pages import as_text, with_pages
 from roadflow.planning.revisions.revised_plan import Revised, revised, with_first_script
 from roadflow.planning.revisions.scene_matches import Comparison, compare, content_hash
@@ -29,6 +30,8 @@ class Added:
     revision: PlanRevision | None = None
     unplaced: list[Unplaced] = field(default_factory=list)
     restored: list[str] = field(default_factory=list)
+    reads_differently: bool = False
+    """The file is unchanged, and its stored reading was kept although today's differs."""
 
 
 def add_script(
@@ -40,6 +43,7 @@ def add_script(
     part: int | None = None,
     partial: bool = False,
     yes: bool = False,
+    reread: bool = False,
 ) -> Added:
     """`partial` takes the file as revised pages. `yes` accepts a revision that removes most scenes."""
     episode, episodes = distinct_episode_id(project, episode), project.ledger.episodes
@@ -49,11 +53,14 @@ def add_script(
         last = episodes.draft(episode)
         if partial:
             screenplay = _laid_in(last, screenplay, path, episode)
-        text = as_text(screenplay) if partial or part else read_document(path)
+        source = read_document(path)
+        text = as_text(screenplay) if partial or part else source
         document = last.planning_doc if last and document is None else document
         draft = ScriptDraft(episode, last.number + 1 if last else 1, path.name, text, screenplay, document)
         if last and _is_same(last, draft, partial=partial):
             return Added(last, is_new=False)
+        if last and not reread and is_read_anew(last, draft, source if partial or part else None):
+            return Added(last, is_new=False, reads_differently=True)
         comparison = compare(last.screenplay.scenes, screenplay.scenes) if last else None
         if comparison and not (yes or partial):
             _refuse_mass_removal(comparison, path, episode)

@@ -15,29 +15,30 @@ TRANSITION = re.compile(
 _BRACKETS = re.compile(r"\s*[(\[]([^()\[\]]{0,80})[)\]]")
 _VOICE_WORDS = (
     r"V[./]? ?O|O[./]? ?[SC]|OFF(?:[ -]?(?:SCREEN|CAMERA|STAGE))?|VOICE(?:[ -]?OVER)?|FILTERED|PRE-?LAP"
-    r"|(?:ON|OVER|THROUGH|VIA)(?: THE)? (?:PHONE|RADIO|SPEAKER|INTERCOM|COMMS?|P\.?A)|E|F|N|NA|NAR+|EFF"
+    r"|(?:ON|OVER|THROUGH|VIA)(?: THE)? (?:PHONE|RADIO|SPEAKER|INTERCOM|MACHINE|TV|COMMS?|P\.?A)|E|F|N|V|NA|NAR+|EFF"
     r"|(?!큰|작은|낮은|혼잣)(?:[가-힣]{1,3} ?)?목?소리만?|음성|[내나]레이션|속마음|필터|전화|무전"
 )
 _VOICE = re.compile(rf"(?:{_VOICE_WORDS})\.?", re.IGNORECASE)
 _CONTINUING = re.compile(r"CONT(?:['’`]?D|INUED|INUING)?\.?|계속", re.IGNORECASE)
 _ATTACHED = re.compile(
-    r"(?:(?<=[가-힣\d])[ .]?(?:E|F|N|N[Aa]|N[Aa][Rr]+|V\.?O|O\.?S|OFF|off)|(?<=[가-힣]{2})의? ?(?:목소리|[내나]레이션)"
-    r"|(?<=[가-힣])의? 소리|(?<=[가-힣]{2})소리| (?:- )?(?:V[./]O|O[./][SC]|VO|OS)|['’]S VOICE)\.?$"
+    r"(?:(?<=[가-힣\d])[ .]?(?:E|F|N|(?i:NA|NAR+|V\.?O|O\.?S|OFF))|(?<=[가-힣]{2})의? ?(?:목소리|[내나]레이션)"
+    r"|(?<=[가-힣])의? 소리|(?<=[가-힣]{2})소리| (?:- )?(?:(?i:V[./]O|O[./][SC])|VO|OS)"
+    r"|(?:['’]S|(?<=S)['’]) VOICE(?:[ -]OVER)?)\.?$"
 )
-_LEADING_MARK = re.compile(r"(?:E|F|N[Aa])[.)] ?(?=[가-힣])")
+_LEADING_MARK = re.compile(r"^(?:E|F|N[Aa])[.)] ?(?=[가-힣])|^(?:V\.?O|O\.?S)\.? (?=\w)")
 _SHARED = re.compile(
     r"(?<=[가-힣]{2})[와과] (?=[가-힣]{2,3}$)(?<![외내안인아]과 )"
     r"|\s*[+·,]\s*|\s+(?:AND|and|[/&])\s+|(?<!\b[A-Z])\s*[/&]\s*"
 )
 _NAME = re.compile(r"[^\W_][\w'’.#&/\"“” -]*")
-_UNSEEN = re.compile(r"NARRATOR|VOICE|V\.O\.|NA|[내나]레이[션터]|해설|목소리", re.IGNORECASE)
+UNSEEN = re.compile(r"(?:NARRATOR|VOICE|V\.?O|O\.?S|NA|[내나]레이[션터]|해설|목?소리|음성)\.? ?\d?", re.IGNORECASE)
 _LABEL = re.compile(
     r"자막|타이틀|인서트|인써트|인터컷|몽타[주쥬]|플래[시쉬] ?(?:백|컷)|회상|시간 ?경과|시간|장소|때|곳|배경"
     r"|등장 ?인물|제목|화면|음악|효과음?|참고|주"
     r"|암전|끝|사이|잠시 ?[후뒤]|그때|순간|이때|침묵|정적|카메라|점프|컷|프롤로그|에필로그|지문"
     r"|.*(?:글씨|글자|문자|메시지|내용|화면|자막|문구|간판|메모|차림표|안내문|표지판|팻말|현수막|쪽지)"
     r"|(?:SUPER(?:IMPOSE)?|(?:MAIN |SUB)?TITLES?(?: CARD| OVER)?|CARD|CHYRON|CAPTION|LEGEND|NOTE|SFX|VFX|MUSIC|BGM"
-    r"|SOUND|INS"
+    r"|SOUND|INS|CHARACTERS|CAST|SETTING|DURATION|인물|출연"
     r"|TIME|PLACE|LOCATION|(?:THE )?END|(?:MOMENTS )?LATER|BEAT|SILENCE|BLACK|TEASER|COLD OPEN|CONTINUOUS|C\.?U|E|F)\.?"
     r"|(?:INSERT|INTERCUT|MONTAGE|FLASH ?BACK|ANGLE|CLOSE[ -]?(?:ON|UP|SHOT)|BACK (?:TO|ON|IN)|SERIES OF|END OF|END"
     r"|WIDE(?!-)|WIDER|REVERSE|(?:ACT|PAN|ON) \w+|CUT|FADE|DISSOLVE|OVER BLACK)\b.*"
@@ -59,7 +60,7 @@ _SIGNED = re.compile(rf"{_CUE}(?:\)| ?[/;]| [-–])\s+")
 _BRACKETED = re.compile(r"[\[【](?P<cue>[^\[\]【】]{1,20})[\]】]\s*(?=\S)")
 _SPACE = re.compile(
     rf"(?P<cue>[가-힣]{{1,6}} [가-힣\d]{{1,6}} ?\((?i:{_VOICE_WORDS})\.?\)"
-    r"|[가-힣]{1,6}\d?[EFN]?(?:\([^()]{1,12}\))?) (?=\S)"
+    r"|(?:[가-힣]{1,6}\d?(?:[EFN]|(?i:V\.?O|O\.?S)\.?)?|(?:V\.?O|O\.?S)\.?(?=\())(?:\([^()]{1,12}\))?) (?=\S)"
 )
 # A name set in bold within action is followed by a particle, a comma, a verb or an age.
 _AFTER_BOLD_NAME = re.compile(r"\s*:|(?<=:)|\s+(?![a-z]|\(\d)\S|\([^\d]")
@@ -149,14 +150,14 @@ def _cue(label: str, speech: str, style: Style, *, strict: bool) -> Cue | None:
     remarks = _BRACKETS.findall(label)
     names = _BRACKETS.sub("", label).strip().removeprefix("<").removesuffix(">")
     names = re.sub(r"\s+CONT['’]D\.?$", "", names)
-    attached = _ATTACHED.search(names) or _LEADING_MARK.match(names)
-    speakers = _speakers(names[: attached.start()] + names[attached.end() :] if attached else names, strict=strict)
+    unmarked = _LEADING_MARK.sub("", _ATTACHED.sub("", _ATTACHED.sub("", names)))
+    speakers = _speakers(unmarked, strict=strict)
     if not speakers:
         return None
     marks = [part.strip() for remark in remarks for part in re.split(r"[,;]|(?<![VO])/|\s(?=CONT)", remark)]
     directions = [f"({remark})" for remark in remarks if not _is_only_marks(remark)]
-    off_camera = attached is not None or any(_VOICE.fullmatch(mark) for mark in marks) or starts_with_voice_mark(speech)
-    off_camera = off_camera or _UNSEEN.fullmatch(speakers[0]) is not None
+    off_camera = unmarked != names or any(_VOICE.fullmatch(mark) for mark in marks) or starts_with_voice_mark(speech)
+    off_camera = off_camera or UNSEEN.fullmatch(speakers[0]) is not None
     continuing = any(_CONTINUING.fullmatch(mark) for mark in marks)
     return Cue(speakers, off_camera, continuing, " ".join([*directions, speech]).strip(), style)
 
@@ -190,6 +191,8 @@ def _unpadded(name: str) -> str:
 
 
 def _is_name(name: str) -> bool:
+    if re.fullmatch(r"\d{1,5}", name) or UNSEEN.fullmatch(name):
+        return True
     words = name.replace(",", "").split()
     if not _NAME.fullmatch(" ".join(words)) or _LABEL.fullmatch(name) or not any(map(str.isalpha, name)):
         return False

@@ -9,10 +9,12 @@ from roadflow.scripts.cues import Cue, Style, declared_cue, inline_cue, own_line
 from roadflow.scripts.endings import is_narrative, is_spoken, opens_as_speech
 from roadflow.scripts.lines import HANGUL, SAME_INDENT, Line, Role, ends_sentence, is_capitals
 from roadflow.scripts.own_line_cues import commonest_indent, own_line_cues
+from roadflow.scripts.speakers import in_one_spelling, with_named_voices, without_strays
 
 _PARTICLE = re.compile(r"(?<=..)(?:[이가은는을를와과의도에]|에게|하고)$")
 _JUSTIFIED = re.compile(r"(?:\S+ {2,}){3}")
 _SECOND_CUE = re.compile(r"(?:\s\s|\t|[.?!…/] )(\w {1,2}\w|\w{1,12}) ?:")
+_DIRECTED = re.compile(r"\([^\d()]+\) \S|\.\.|…")
 _LOOSE_STYLES = (Style.QUOTE, Style.BRACKETS, Style.SIGN, Style.ONE_SPACE)
 
 
@@ -42,7 +44,7 @@ def learn_layout(bodies: list[list[Line]]) -> Layout:
     own_line = own_line_cues(bodies, margin, inline)
     declared = {id(line): declared_cue(line.text) for line in lines if line.role is Role.CUE}
     cues = _in_house_style(_either(_plausible(inline), own_line) | declared, len(lines))
-    cues = _with_second_speakers(cues) | declared
+    cues = in_one_spelling(with_named_voices(_with_second_speakers(without_strays(cues, lines)) | declared, lines))
     is_own_line = 2 * sum(cue.style is Style.OWN_LINE for cue in cues.values()) > len(cues)
     later = [line for body in bodies for line in body[1:] if id(line) in cues]
     name_indent = commonest_indent([line for line in lines if id(line) in cues])
@@ -78,6 +80,8 @@ def _with_second_speakers(cues: dict[int, Cue]) -> dict[int, Cue]:
 def _inline_cues(lines: list[Line]) -> dict[int, Cue]:
     """A colon may also fall early in a wrapped line. Then the would-be name does not start lines elsewhere."""
     cues = {id(line): cue for line in lines if line.role is None and (cue := inline_cue(line))}
+    numbers = Counter(cue.speakers for cue in cues.values() if cue.style in (Style.TAB, Style.COLON))
+    cues = {key: cue for key, cue in cues.items() if not cue.speakers[0].isdigit() or numbers[cue.speakers] > 1}
     wrapped = {id(line) for above, line in pairwise(lines) if above.full and not line.gap}
     starters = {name for key, cue in cues.items() if key not in wrapped for name in cue.speakers}
     parted = sum(line.gap for line in lines if id(line) in cues) >= 0.6 * len(cues)
@@ -110,7 +114,8 @@ def _plausible(inline: dict[int, Cue]) -> dict[int, Cue]:
     spoken = Counter(name for cue in inline.values() if not is_narrative(cue.speech) for name in cue.speakers)
 
     starts = Counter(name for cue in inline.values() for name in cue.speakers)
-    speeches = [cue for cue in inline.values() if is_spoken(cue.speech) or opens_as_speech(cue.speech)]
+    speeches = [cue for cue in inline.values() if _sounds_spoken(cue) or opens_as_speech(cue.speech)]
+    directed = {name for cue in inline.values() if _DIRECTED.match(cue.speech) for name in cue.speakers}
     said = Counter(name for cue in speeches for name in cue.speakers)
 
     def stands(cue: Cue) -> bool:
@@ -125,7 +130,10 @@ def _plausible(inline: dict[int, Cue]) -> dict[int, Cue]:
         if cue.style is Style.SIGN:
             return said[name] > 0
         if cue.style is Style.ONE_SPACE:
-            return not is_narrative(cue.speech) and (
+            # One syllable is mostly the end of a wrapped word.
+            if len(name) == 1 and not (name in directed or names[name]):
+                return False
+            return (not is_narrative(cue.speech) or bool(_DIRECTED.match(cue.speech))) and (
                 said[name] >= max(2, starts[name] / 5) or names[name] > 0 or cue.off_camera
             )
         return bool(spoken[name]) or starts[name] > 1
@@ -133,11 +141,16 @@ def _plausible(inline: dict[int, Cue]) -> dict[int, Cue]:
     return {key: cue for key, cue in inline.items() if stands(cue)}
 
 
+def _sounds_spoken(cue: Cue) -> bool:
+    """A wrapped speech does not end on its first line, but it may open with a direction or a pause."""
+    return is_spoken(cue.speech) or bool(_DIRECTED.match(cue.speech))
+
+
 def _in_house_style(cues: dict[int, Cue], line_count: int) -> dict[int, Cue]:
     """Keep the cues in the styles that the script uses, and any slip into another by someone who speaks elsewhere."""
     counts = Counter(cue.style for cue in cues.values())
     firm: dict[Style, int] = {style: count for style, count in counts.items() if style is not Style.ONE_SPACE}
-    unmarked = sum(cue.style is Style.ONE_SPACE and is_spoken(cue.speech) for cue in cues.values())
+    unmarked = sum(cue.style is Style.ONE_SPACE and _sounds_spoken(cue) for cue in cues.values())
     if unmarked > max(2 * sum(firm.values()), line_count / 12):
         firm = counts
     if not firm:

@@ -13,6 +13,8 @@ _MOST_OF_A_KIND = 10
 _PAGE_COLUMNS = 1200
 _LONG_PAGES = 7
 _VERY_LONG_PAGES = 15
+_PAGES_TO_JUDGE = 10
+_SPEAKERS_TO_JUDGE = 20
 
 
 def numbering_warnings(headings: Sequence[Heading], scenes: Sequence[Scene]) -> list[str]:
@@ -29,6 +31,20 @@ def length_warnings(scenes: Sequence[Scene]) -> list[str]:
         if length > limit
     ]
     return _capped(found, "long scenes")
+
+
+def speaker_warnings(scenes: Sequence[Scene]) -> list[str]:
+    """A feature has some ten speeches on a page, and eight or more for each speaker."""
+    pages = sum(width(scene.text) for scene in scenes) / _PAGE_COLUMNS
+    speeches = sum(bool(element.speakers) for scene in scenes for element in scene.elements)
+    speakers = len({name for scene in scenes for name in scene.speakers})
+    if pages >= _PAGES_TO_JUDGE and speeches < pages:
+        found = f"only {speeches} speeches were found in about {pages:.0f} pages. Check for speeches read as action."
+    elif speakers >= _SPEAKERS_TO_JUDGE and 3 * speakers > speeches:
+        found = f"{speakers} speakers share only {speeches} speeches. Check for action read as names."
+    else:
+        return []
+    return [f"{_place(scenes[0])}: {found}"]
 
 
 def episodes_warning(firsts: Sequence[Scene]) -> str:

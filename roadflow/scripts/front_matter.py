@@ -1,8 +1,11 @@
-"""Tells the title page, cast list and synopsis from story that comes before the first heading."""
+"""Tells the title page, cast list and synopsis from story that comes before the first heading, and a glossary
+from the story before it."""
 
 import re
 
+from roadflow.scripts.heading_shapes import is_explicit_heading, shape_of
 from roadflow.scripts.lines import HANGUL, Line, Role, ends_sentence, squeeze
+from roadflow.scripts.places import place_of
 
 _SECTIONS = (
     "등장인물|주요인물|인물소개|인물설정|인물|나오는사람들|배역|캐릭터|시놉시스|줄거리|기획의도|작의|로그라인"
@@ -41,6 +44,12 @@ _CREDIT = re.compile(
     re.IGNORECASE,
 )
 _VOICED = re.compile(r".{1,30}\((?:V\.? ?O|O\.? ?S|E|F|NA?|소리|목소리)\.?\)", re.IGNORECASE)
+_THE_END = re.compile(r"\W*(?:끝|(?:THE )?END|FIN|FADE OUT)\W*", re.IGNORECASE)
+_APPENDIX = re.compile(
+    r"\W*(?:용어 ?(?:풀이|정리|해설|설명|사전)?|부록|[각미]주|주석|참고 ?(?:자료|문헌)|작가의 ?말"
+    r"|GLOSSARY(?: OF TERMS)?|APPENDIX(?: \w)?|(?:END|FOOT)NOTES)\W*",
+    re.IGNORECASE,
+)
 _LONGEST_UNMARKED_OPENING = 2500
 
 
@@ -59,6 +68,22 @@ def story_start(lines: list[Line], *, has_title_page: bool) -> int:
     while after < first < opener and first > 1 and _leads_into(lines[first - 1], lines[first]):
         first -= 1
     return 0 if first == 1 and first < opener and _leads_into(lines[0], lines[1]) and lines[0].full else first
+
+
+def story_end(lines: list[Line]) -> int:
+    """Where a glossary or other appendix starts, if no scene follows it. With none, it is the count of the lines."""
+    for index in range(1, len(lines)):
+        title, is_over = lines[index].text[:80], _THE_END.fullmatch(lines[index - 1].text[:40])
+        is_appendix = _APPENDIX.fullmatch(title) or (is_over and SECTION_TITLE.fullmatch(title))
+        if is_appendix and (is_over or index > 0.8 * len(lines)) and not any(map(_is_surely_a_heading, lines[index:])):
+            return index
+    return len(lines)
+
+
+def _is_surely_a_heading(line: Line) -> bool:
+    shape = shape_of(line.text)
+    is_timed = shape is not None and place_of(shape.rest).time is not None
+    return line.role is Role.HEADING or is_timed or is_explicit_heading(line.text)
 
 
 def title_of(front: list[Line]) -> str | None:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from roadflow.plan.scene_keys import spelt_as_key
 from roadflow.scripts.heading_shapes import NUMBER, SLUG, Family, HeadingShape, major
 from roadflow.scripts.lines import HANGUL, WIDE_GAP, Document, Line, Role, ends_sentence, is_capitals, width
-from roadflow.scripts.places import place_of
+from roadflow.scripts.places import PLACE_LABEL, TIME_LABEL, place_of
 
 _SENTENCE = re.compile(r"(?:[다요까죠네지][.…]|[?!]|[는한된린인있없했었았간온본친진난선]다|[a-z]{2}\.)[.\"'”’)]*$")
 PLACE_WORD = re.compile(
@@ -14,6 +14,7 @@ PLACE_WORD = re.compile(
     r"|[전외]경|일각|근처|내부)\W*$"
 )
 _RUN_ON = re.compile(r"(?<=[)\]])[\s.:-]*|(?<=[낮밤])[.:\t]\s*|\s{2,}|\t")
+_CONTINUED = re.compile(r"[\s–—-]*\(?(?:CONT(?:['’]D|INUED|\.)|계속)\)?$", re.IGNORECASE)
 _RANGE_END = re.compile(rf"(?:(?:(?i:THRU|THROUGH|AND)|&|{NUMBER})(?:\s+|$)){{1,4}}")
 
 
@@ -68,6 +69,10 @@ def completed(headings: list[Heading], document: Document) -> list[Heading]:
             complete.append(heading)
     starts = {heading.start for heading in complete}
     for heading in complete:
+        if heading.end not in starts:
+            _take_margin_numbers(heading, document.lines)
+        if not (heading.timed or heading.shape.omitted or heading.shape.family is Family.SLUG):
+            take_labels(heading, document.lines)
         if heading.end < len(document.lines) and heading.end not in starts and _wraps(heading, document):
             glue = "" if heading.line.glued else " "
             rest = f"{heading.shape.rest}{glue}{document.lines[heading.end].text}".strip()
@@ -75,6 +80,39 @@ def completed(headings: list[Heading], document: Document) -> list[Heading]:
         _part_story(heading)
         _take_range(heading, document.lines)
     return complete
+
+
+def take_labels(heading: Heading, lines: list[Line]) -> Heading:
+    """`Location: Depot` and `Time: Night` under `SCENE 1` are its heading. A title that it had goes to the story."""
+    found: dict[re.Pattern[str], str] = {}
+    for line in lines[heading.end : heading.end + 2]:
+        label = PLACE_LABEL.match(line.text) or TIME_LABEL.match(line.text)
+        if label is None or label.re in found:
+            break
+        found[label.re] = line.text[label.end() :]
+    if found:
+        place = found.get(PLACE_LABEL) or heading.shape.rest
+        heading.story = "" if heading.shape.rest in place else heading.shape.rest
+        heading.shape = replace(heading.shape, rest=" - ".join(filter(None, (place, found.get(TIME_LABEL)))))
+        heading.end, heading.timed = heading.end + len(found), True
+    return heading
+
+
+def repeats(above: Heading, heading: Heading) -> bool:
+    """A scene that goes on over the page may have its heading printed again."""
+    is_marked = _CONTINUED.search(heading.shape.rest) is not None
+    is_overleaf = heading.line.page != above.line.page and heading.line.edge
+    if heading.shape.number != above.shape.number or not (is_marked or is_overleaf):
+        return False
+    is_same = _CONTINUED.sub("", heading.shape.rest).split() == above.shape.rest.split()
+    return is_same and (heading.shape.number is not None or (is_marked and is_overleaf))
+
+
+def _take_margin_numbers(heading: Heading, lines: list[Line]) -> None:
+    """Text copied out of a PDF may have both margins' numbers on the line below."""
+    below = lines[heading.end : heading.end + 1]
+    if below and heading.shape.number is None and (twice := re.fullmatch(rf"({NUMBER})\s+\1", below[0].text)):
+        heading.end, heading.shape = heading.end + 1, replace(heading.shape, number=twice[1])
 
 
 def _is_title_of(above: Heading, heading: Heading) -> bool:

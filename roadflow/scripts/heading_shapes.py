@@ -10,8 +10,8 @@ LONGEST_HEADING = 200
 NUMBER = r"[A-Z]{0,2}\d{1,4}(?:[-_.]\d{1,2}(?!\d)|-?[A-Za-z]{1,2}\d?(?![A-Za-z가-힣])){0,2}"
 _SIDE = r"(?:INT(?:ERIOR)?|EXT(?:ERIOR)?)"
 _LEAD_IN = (
-    r"(?-i:(?:(?:BEGIN )?FLASH ?(?:BACK|FORWARD)(?: TO)?|DREAM(?: SEQUENCE)?|FADE (?:IN|UP)(?: ON)?"
-    r"|(?:SMASH )?(?:CUT|DISSOLVE|BACK) TO|[A-Z.]{3,8} SHOT)[\s:.–—-]{1,6}(?=(?:INT|EXT)[./]))"
+    r"(?:(?:(?:BEGIN )?FLASH ?(?:BACK|FORWARD)(?: TO)?|DREAM(?: SEQUENCE)?|FADE (?:IN|UP)(?: ON)?"
+    r"|(?:(?:SMASH|HARD|MATCH|JUMP) )?(?:CUT|DISSOLVE|BACK) TO|[A-Z.]{3,8} SHOT)[\s:.–—-]{1,6}(?=(?:INT|EXT)[./]))"
 )
 SLUG = re.compile(
     rf"{_LEAD_IN}?(?:{_SIDE}\.?(?:\s?(?:[/\\&-]|AND|TO)\s?{_SIDE}\b|\s{_SIDE}(?=\.))?|[IE]\.?/[IE]|(?-i:EST)|EST(?=\.\s+\D))"
@@ -23,13 +23,14 @@ _KOREAN_NUMBER = (
     r"\d{1,4}(?:\s?[-_–]\s?\d{1,2}(?![\d가-힣])|-[가나다라마](?![가-힣])|-?[A-Za-z](?![A-Za-z가-힣/])"
     r"|\.[A-C](?=\.[^A-Z])){0,2}"
 )
+_DECIMAL = r"\d{1,3}\.\d{1,2}(?=[.:)]\s|$|\s+(?![\d층시호번년월]))"
 # The 2 of `# 2층 복도` belongs to the place.
 _AFTER = r"(?!\d|층|학년|호[선실 ]|년|번 ?[국버출])(?P<stop>\s*[.):,/\]>|–—-]+|(?=\s|$|[(\[<가-힣]))\s*"
 _BULLET = r"(?:[\[<■□▶▷●○◆◇◎*]\s*)?"
 _MARKED = re.compile(
     rf"{_BULLET}(?:(?P<word>[S$]\s*[#♯]|[#♯]\s?S|(?:씬|장면|SCENE|SC\.)\s*#?|신\s*#?"
     rf"|S(?=[./]?\d| \d{{1,3}}\.))|[#♯]{{1,2}})[\s./:]*"
-    rf"(?P<number>{_KOREAN_NUMBER}){_AFTER}",
+    rf"(?P<number>{_DECIMAL}|{_KOREAN_NUMBER}){_AFTER}",
     re.IGNORECASE,
 )
 _NUMBER_FIRST = re.compile(rf"(?P<number>{_KOREAN_NUMBER})(?:\.?\s*(?:S?#|씬(?![가-힣]))){_AFTER}")

@@ -8,10 +8,10 @@ from itertools import pairwise
 from roadflow.scripts.counting import CountEntry, best_count, nested_lists, strays
 from roadflow.scripts.cues import Style, inline_cue, own_line_cue
 from roadflow.scripts.front_matter import CAST_ENTRY, SECTION_TITLE
-from roadflow.scripts.heading_extent import PLACE_WORD, Heading, completed, is_prose
+from roadflow.scripts.heading_extent import PLACE_WORD, Heading, completed, is_prose, take_labels
 from roadflow.scripts.heading_shapes import SLUG, Family, HeadingShape, major, numbered_on_the_right, shape_of
-from roadflow.scripts.lines import HANGUL, Document, Line, Role, is_capitals
-from roadflow.scripts.places import place_of
+from roadflow.scripts.lines import HANGUL, SAME_INDENT, Document, Line, Role, is_capitals
+from roadflow.scripts.places import CAMERA_REMARK, PLACE_LABEL, place_of
 
 _CERTAIN = 100.0
 _MOST_SECTIONS = 25
@@ -27,11 +27,28 @@ def find_headings(document: Document) -> list[Heading]:
     shots = {numbered[index].start for index in nested_lists([each.count or 0 for each in numbered])}
     family = _house_family([each for each in candidates if each.start not in shots])
     if family is None:
-        return _unmarked_headings(lines)
+        return [each if each.shape.rest else take_labels(each, lines) for each in _unmarked_headings(lines, candidates)]
     chosen = _numbered(candidates, family, lines)
     chosen += [each for each in candidates if each.count is None and _belongs(each, family, lines)]
+    # A Fountain file, known by its title page, would force such a heading with a full stop.
+    if family is Family.SLUG and (document.paragraphs or not document.title_page):
+        chosen += _without_sides(lines, chosen)
     chosen.sort(key=lambda heading: heading.start)
     return completed(_without_set_list(chosen, lines), document)
+
+
+def _without_sides(lines: list[Line], chosen: list[Heading]) -> list[Heading]:
+    """`FROZEN LAKE - DAY` among headings with INT and EXT. Where scenes have numbers, a scene would have one too."""
+    if not chosen or 2 * sum(each.shape.number is not None for each in chosen) > len(chosen):
+        return []
+    taken, indent = {each.start for each in chosen}, _Habits(chosen, chosen).indent
+    return [
+        each
+        for each in _places_with_times(lines)
+        if each.start not in taken and each.line.gap and abs(each.line.indent - indent) <= SAME_INDENT
+        if each.line.text.isupper() and re.search(r"\s[-–—]|--", each.line.text)
+        if (place := place_of(each.line.text)).time_of_day and not CAMERA_REMARK.fullmatch(place.location)
+    ]
 
 
 def _without_set_list(headings: list[Heading], lines: list[Line]) -> list[Heading]:
@@ -68,7 +85,8 @@ def _is_true_slug(shape: HeadingShape, line: Line) -> bool:
     """Wrapped prose can start with `interior` or `ext. 204`."""
     slug = SLUG.match(shape.rest)
     if slug is None or slug[0].isupper():
-        return slug is None or not re.match(r"(?:IN|EX)TERIOR [a-z]", shape.rest)
+        is_a_word = re.match(r"(?:IN|EX)TERIOR (?:[a-z]|\w.* [a-z]+ .*[a-z][.!?]$)", shape.rest)
+        return slug is None or not is_a_word
     if place_of(shape.rest).time is not None and not is_prose(shape.rest.lower().removesuffix(".")):
         return line.gap or not shape.rest.lower().startswith(("interior", "exterior"))
     return (
@@ -245,13 +263,27 @@ def _is_a_script(chosen: list[Heading], lines: list[Line]) -> bool:
     return len(chosen) > 1 and sum(count for count in speakers.values() if count > 1) >= max(2, len(lines) / 10)
 
 
-def _unmarked_headings(lines: list[Line]) -> list[Heading]:
-    """The last resort: a place and a time on a short line, such as `거실 / 밤`."""
+def _unmarked_headings(lines: list[Line], candidates: list[Heading]) -> list[Heading]:
+    """The last resort: `장소: 거실`, a place and a time such as `거실 / 밤`, or just a prologue and an epilogue."""
+    labelled = [
+        Heading(index, index, line, HeadingShape(Family.PLAIN, None, ""))
+        for index, line in enumerate(lines)
+        if PLACE_LABEL.match(line.text)
+    ]
+    frames = [each for each in candidates if each.shape.family is Family.FRAME and not is_prose(each.shape.rest)]
+    return next((found for found in (labelled, _places_with_times(lines), frames) if len(found) > 1), [])
+
+
+def _places_with_times(lines: list[Line]) -> list[Heading]:
     found = []
     for index, line in enumerate(lines):
-        if len(line.text) <= 60 and line.role is None and not is_prose(line.text) and ":" not in line.text:
-            place = place_of(line.text)
+        if (
+            len(line.text) <= 60
+            and line.role in (None, Role.ACTION)
+            and not is_prose(line.text)
+            and ":" not in line.text
+        ):
             marked = re.search(r"[/(\[,.–—]|\s-", line.text) and (HANGUL.search(line.text) or line.text.isupper())
-            if place.time and place.location and marked:
+            if marked and (place := place_of(line.text)).time and place.location:
                 found.append(Heading(index, index + 1, line, HeadingShape(Family.PLAIN, None, line.text), timed=True))
-    return found if len(found) > 1 else []
+    return found

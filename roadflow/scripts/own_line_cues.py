@@ -33,7 +33,7 @@ def own_line_cues(bodies: list[list[Line]], margin: float, inline: dict[int, Cue
         if line.role is None and body[index + 1].role in (None, Role.DIALOGUE) and (cue := own_line_cue(line.text))
         if id(line) not in inline or inline[id(line)].style is not Style.TAB or len(line.text.split()[0]) == 1
     ]
-    candidates = _without_sounds(candidates)
+    candidates = _without_sounds(_without_labels(candidates))
     inset = [each for each in candidates if each.line.centered or each.line.indent > margin + SAME_INDENT]
     repeats = Counter(each.cue.speakers for each in candidates)
     repeated_inset = sum(repeats[each.cue.speakers] > 1 for each in inset)
@@ -42,6 +42,19 @@ def own_line_cues(bodies: list[list[Line]], margin: float, inline: dict[int, Cue
     else:
         found = _flush_cues(candidates, margin, repeats)
     return _without_speeches(_without_fragments(found, repeats))
+
+
+def _without_labels(candidates: list[_Candidate]) -> list[_Candidate]:
+    """`<거실>` is a part of the place, unless names are set so. A number is a name only if it keeps speaking."""
+    are_bracketed = 2 * sum(each.line.text.startswith("<") for each in candidates) > len(candidates)
+    are_bracketed = are_bracketed and not all(is_narrative(each.below.text) for each in candidates)
+    speeches = Counter(each.cue.speakers for each in candidates if not each.below.gap)
+    return [
+        each
+        for each in candidates
+        if are_bracketed or not each.line.text.startswith("<")
+        if not each.cue.speakers[0].isdigit() or speeches[each.cue.speakers] > 2
+    ]
 
 
 def _without_sounds(candidates: list[_Candidate]) -> list[_Candidate]:

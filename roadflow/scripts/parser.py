@@ -6,19 +6,20 @@ from itertools import islice
 
 from roadflow.core.errors import InputError
 from roadflow.plan.scene_keys import scene_keys
-from roadflow.plan.screenplay import Scene, Screenplay
+from roadflow.plan.screenplay import READER_VERSION, Scene, Screenplay
 from roadflow.scripts import doubts
 from roadflow.scripts.cues import TRANSITION, Style
 from roadflow.scripts.dialogue_style import Layout, learn_layout
 from roadflow.scripts.dual_dialogue import unfolded
 from roadflow.scripts.elements import ElementReader
 from roadflow.scripts.episodes import Episode, find_episodes
-from roadflow.scripts.front_matter import story_start, title_of
+from roadflow.scripts.front_matter import story_end, story_start, title_of
 from roadflow.scripts.furniture import without_furniture
-from roadflow.scripts.heading_extent import Heading
+from roadflow.scripts.heading_extent import Heading, repeats
 from roadflow.scripts.headings import find_headings
 from roadflow.scripts.lines import Document, Line, Role, squeeze
 from roadflow.scripts.places import Place, place_of
+from roadflow.scripts.run_on_speeches import parted_speeches
 from roadflow.scripts.wrapping import mark_broken_words, mark_full_lines
 
 _MARKER = re.compile(
@@ -46,7 +47,9 @@ class _Part:
 
 def parse(document: Document, name: str, part: int | None, *, partial: bool = False) -> Screenplay:
     mark_full_lines(document.lines)
-    document = replace(document, lines=without_furniture(document.lines))
+    printed = without_furniture(document.lines)
+    end = story_end(printed)
+    document = replace(document, lines=printed[:end])
     mark_broken_words(document.lines)
     headings = find_headings(document)
     parts = [_part(document, episode) for episode in find_episodes(document.lines, headings)] if headings else []
@@ -67,10 +70,11 @@ def parse(document: Document, name: str, part: int | None, *, partial: bool = Fa
     front = [line for each in (parts if part is None else [parts[0], *chosen][part == 1 :]) for line in each.front]
     return Screenplay(
         title=document.title or title_of(parts[0].front),
-        front_matter="\n".join(filter(None, [document.title_page, *(line.text for line in front)])),
+        front_matter="\n".join(filter(None, [document.title_page, *(line.text for line in front + printed[end:])])),
         scenes=tuple(scenes),
         warnings=(*document.warnings, *_warnings(chosen, scenes)),
         omitted=_omitted([heading for each in chosen for heading in each.episode.headings]),
+        reader_version=READER_VERSION,
     )
 
 
@@ -98,7 +102,9 @@ def _part(document: Document, episode: Episode) -> _Part:
         body = _printed(document.lines[heading.end : end])
         if heading.story:
             body.insert(0, replace(heading.line, text=heading.story, role=Role.LITERAL))
-        if not heading.shape.omitted:
+        if part.passages and (above := part.passages[-1].heading) and repeats(above, heading):
+            part.passages[-1].body += body
+        elif not heading.shape.omitted:
             part.passages.append(_Passage(heading, body))
         elif body:
             _keep_under_omitted(part, heading, body)
@@ -127,7 +133,9 @@ def _keep_under_omitted(part: _Part, heading: Heading, body: list[Line]) -> None
 
 
 def _layout(passages: list[_Passage]) -> Layout:
-    """Unfold dual dialogue, which takes knowing who speaks, and learn the layout of what results."""
+    """Part speeches that share a line or stand side by side, and learn the layout of what results."""
+    for passage, body in zip(passages, parted_speeches([passage.body for passage in passages]), strict=True):
+        passage.body = body
     layout = learn_layout([passage.body for passage in passages])
     solo = {name for cue in layout.cues.values() if cue.style is Style.OWN_LINE for name in cue.speakers}
     changed = False
@@ -168,4 +176,4 @@ def _warnings(parts: list[_Part], scenes: list[Scene]) -> list[str]:
     warnings = [doubts.episodes_warning([own[0] for own in by_part])] if len(parts) > 1 else []
     for part, own in zip(parts, by_part, strict=True):
         warnings += part.warnings + doubts.numbering_warnings(part.episode.headings, own)
-    return warnings + doubts.length_warnings(scenes)
+    return warnings + doubts.length_warnings(scenes) + doubts.speaker_warnings(scenes)

@@ -8,10 +8,10 @@ from roadflow.scripts.heading_shapes import LONGEST_HEADING, SLUG
 from roadflow.scripts.lines import HANGUL, squeeze
 
 _TIMES = {
-    TimeOfDay.DAWN: r"(?:PRE-?)?DAWN|SUNRISE|SUN-?UP|DAYBREAK|FIRST LIGHT|(?:새벽|동틀|해 ?뜰)(?: ?(?:녘|무렵))?"
+    TimeOfDay.DAWN: r"(?:PRE-?)?DAWN|SUNRISE|SUN-?UP|DAYBREAK|FIRST LIGHT|(?:새벽|동틀|해 ?뜰)(?: ?(?:[녘녁]|무렵))?"
     r"|여명|일출",
     TimeOfDay.DUSK: r"DUSK|SUNSET|SUNDOWN|TWILIGHT|EVENING|NIGHTFALL|(?:MAGIC|GOLDEN) HOUR"
-    r"|(?:초?저녁|해 ?질|저물|석양|노을|황혼)(?: ?(?:녘|무렵|때))?|해거름|일몰|어스름",
+    r"|(?:초?저녁|해 ?질|저물|석양|노을|황혼)(?: ?(?:[녘녁]|무렵|때))?|해거름|일몰|어스름",
     TimeOfDay.NIGHT: r"(?:MID)?NIGHT(?:TIME)?|NITE|(?:한|오)?밤중?|야간|심야|자정",
     TimeOfDay.DAY: r"(?:MID-?)?(?:DAY(?:TIME|LIGHT)?|MORNING|AFTERNOON)|NOON|(?:한|대)?낮|아침|오전|오후|정오"
     r"|점심(?: ?시간)?|주간",
@@ -24,7 +24,7 @@ _CLOCK = (
 _RELATIVE = (
     r"CONTINUOUS(?: ACTION)?|CONTINUING|CONT(?:['’]D|INUED)?|SAME(?: TIME)?|SIMULTANEOUS(?:LY)?|MEANWHILE"
     r"|(?:[\w'’]+ ){0,4}(?:LATER|AFTER|EARLIER)|(?:같은|동) ?시[간각]|동시|연속|연결|계속|(?:잠시|조금|얼마) ?(?:후"
-    r"|뒤)|시간 ?경과"
+    r"|뒤)|시간 ?경과|이어서|AT THAT MOMENT"
 )
 _QUALIFIER = (
     r"(?:THE|THAT|THIS|A|NEXT|SAME|ANOTHER|FOLLOWING|EARLY|LATE|LATER|MID|VERY|JUST|BEFORE|AFTER|NEAR|ALMOST|AT|IN|OF"
@@ -40,8 +40,19 @@ _TIME = re.compile(
     re.IGNORECASE,
 )
 _ONLY_RELATIVE = re.compile(_RELATIVE, re.IGNORECASE)
-_TIME_AND_MORE = re.compile(
-    rf"{_ONE_TIME}(?:(?<=[가-힣]) | (?:FLASHBACK|LATER|CONTINUOUS|TIME|ONE|TWO|THREE|FOUR|FIVE|\d+)\b)", re.IGNORECASE
+_DESCRIBING = (
+    r"(?:\S*[은는른한운린진된던의든친낀갠얀신쁜픈큰난뜬날후뒤전]|\d\S*|\S+['’]S|STORMY|SNOWY|FOGGY|MISTY|WINDY|CLOUDY|STARRY|MOONLIT"
+    r"|GR[AE]Y|BLUE|DARK|BRIGHT|CLEAR|COLD|HOT|WARM|WET|SPRING|SUMMER|AUTUMN|FALL|WINTER|CHRISTMAS|WEDDING|FIRST|LAST|ONE)"
+)
+_TIME_AMONG_WORDS = re.compile(
+    rf"(?:{_QUALIFIER}){{0,4}}(?:{_ANY_TIME}|CONTINUOUS)(?:[의에]?(?!\w)(?!['’]S)).*"
+    rf"|(?:\S+ ){{0,3}}{_DESCRIBING} (?:{_ANY_TIME})\W*",
+    re.IGNORECASE,
+)
+_PLACE_NAMED_FOR_A_TIME = re.compile(
+    r"\bDAY CARE|(?:ROOM|CLUB|\b(?:MARKET|CENT(?:ER|RE)|SCHOOL|TRAIN|BUS|WARD|DESK|COURT|SPA|STRIP|BOULEVARD"
+    r"|BLVD|STREET|MOTEL|HOTEL|INN|BAR|CAFE|OFFICE|SKY)|시장|거리|도로|버스|기차|열차|바다|학교|골목|하늘|[길방실집])$",
+    re.IGNORECASE,
 )
 _BARE_CLOCK = re.compile(_CLOCK, re.IGNORECASE)
 _LETTER_TIME = re.compile(r"[DN]\d?(?: ?[~→>] ?[DN])?|M", re.IGNORECASE)
@@ -54,9 +65,18 @@ _SETTINGS = {
 _REMARK = re.compile(
     r"실?내 ?외부?|비|눈|맑음|흐림|안개|폭우|프롤로그|에필로그|몽타[주쥬]|인서트|플래[시쉬] ?백|회상|과거|현재|꿈"
     r"|(?:몇|\d+) ?(?:년|달|개월|일|시간) ?[전후뒤]|상상|봄|여름|가을|겨울|(?:19|20)\d\d(?:년|'?S)?"
-    r"|FLASHBACK|ESTABLISHING|MOVING|TRAVELL?ING|PRESENT(?: DAY)?",
+    r"|FLASHBACK|ESTABLISHING|MOVING|TRAVELL?ING|DRIVING|PRESENT(?: DAY)?|MONTAGE|INSERT|INTERCUT|VARIOUS"
+    r"|몽따[주쥬]|부감|(?:약 ?)?(?:\d+ ?[분초] ?){1,2}|\d+ ?(?:S|SECS?|SECONDS|MINS?|MINUTES)",
     re.IGNORECASE,
 )
+CAMERA_REMARK = re.compile(
+    r"(?:(?:TIGHT|CLOSE|ANGLE|WIDE|NEW ANGLE) ON|CLOSE[ -]?UP|SERIES OF|BACK TO)\b.*|.*\b(?:SHOT|POV|P\.O\.V|ANGLE)"
+    r"|WIDE|CLOSE|SLOW MOTION",
+    re.IGNORECASE,
+)
+PLACE_LABEL = re.compile(r"\W{0,3}(?:LOCATION|PLACE|SETTING|장 ?소|곳) ?: ?", re.IGNORECASE)
+TIME_LABEL = re.compile(r"\W{0,3}(?:TIME(?: OF DAY)?|시 ?간|때) ?: ?", re.IGNORECASE)
+_LABELS = re.compile(r"(?:^|(?<=[\s/,(]))(?:LOCATION|TIME|장소|시간) ?: ?", re.IGNORECASE)
 _SEPARATOR = re.compile(r" ?(?:[/,|()\[\]<>;·–—【】〈〉─―ㆍ•]|--+) ?| -+ ?|-+ |\t")
 _KOREAN_SEPARATOR = re.compile(
     rf"{_SEPARATOR.pattern}|(?<![A-Za-z\d])[.:-] ?|[.:_-] ?(?=[가-힣]|[DN]\b)|\.$"
@@ -87,7 +107,7 @@ def place_of(heading: str, before: Place | None = None) -> Place:
     before = before or Place()
     slug = SLUG.match(heading)
     text = re.sub(r"\s{2,}", "\t" if HANGUL.search(heading) else " ", heading[slug.end() if slug else 0 :])
-    location, time, settings = _parted(text[:LONGEST_HEADING])
+    location, time, settings = _parted(_LABELS.sub("/ ", text[:LONGEST_HEADING]))
     if slug:
         settings = _settings(re.findall(r"[A-Za-z]+", slug[0]))
     elif not settings:
@@ -104,7 +124,8 @@ def _parted(text: str) -> tuple[str, str | None, set[Setting]]:
     korean = HANGUL.search(text) is not None
     fields = _fields(text, _KOREAN_SEPARATOR if korean else _ENGLISH_SEPARATOR)
     times = [field for field in fields if _is_time(field.text, korean)]
-    times = times or [field for field in fields[1:][-1:] if _TIME_AND_MORE.match(field.text)]
+    if all(_ONLY_RELATIVE.fullmatch(field.text) for field in times):
+        times += [field for field in fields[1:] if field not in times and _tells_the_time(field.text)][-1:]
     sides = [field for field in fields if korean and _settings([field.text])]
     names = [field for field in fields if field not in times + sides and not _REMARK.fullmatch(field.text)]
     names = names or [field for field in fields if field not in times][:1]
@@ -113,7 +134,8 @@ def _parted(text: str) -> tuple[str, str | None, set[Setting]]:
     time = min((field.text for field in times), key=lambda words: bool(_ONLY_RELATIVE.fullmatch(words)), default=None)
     if not names:
         return "", time, settings
-    stop = min((field.start for field in times + sides if field.start > names[0].start), default=len(text))
+    ends = times + sides + [field for field in fields if CAMERA_REMARK.fullmatch(field.text)]
+    stop = min((field.start for field in ends if field.start > names[0].start), default=len(text))
     location = _closed(squeeze(text[names[0].start : max(field.end for field in names if field.start < stop)]))
     last = None if time else _LAST_WORD_TIME.search(location) or _LAST_LETTER_TIME.search(location)
     if last and not location[: last.start()].endswith("의"):
@@ -131,6 +153,11 @@ def _is_time(text: str, korean: bool) -> bool:
     if text.upper() == "PRESENT DAY":
         return False
     return bool(_TIME.fullmatch(text) or _BARE_CLOCK.fullmatch(text) or (korean and _LETTER_TIME.fullmatch(text)))
+
+
+def _tells_the_time(text: str) -> bool:
+    """`NIGHT OF THE STORM` and `푸른 새벽` do, after a place. `DAY ROOM` and `새벽 시장` are places."""
+    return bool(_TIME_AMONG_WORDS.fullmatch(text)) and not _PLACE_NAMED_FOR_A_TIME.search(text)
 
 
 def _settings(words: list[str]) -> set[Setting]:

@@ -3,8 +3,12 @@ from pathlib import Path
 
 import pytest
 
-CASES = Path(__file__).parents[1] / "cases" / "scripts"
-EXPECTED = json.loads((CASES / "expected.json").read_text(encoding="utf-8"))
+CASES = Path(__file__).parents[1] / "cases"
+EXPECTED = {
+    f"{folder}/{name}": scenes
+    for folder in ("scripts", "scripts-2")
+    for name, scenes in json.loads((CASES / folder / "expected.json").read_text(encoding="utf-8")).items()
+}
 
 
 @pytest.mark.parametrize("name", EXPECTED)

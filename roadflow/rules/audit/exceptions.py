@@ -28,8 +28,8 @@ DECLARED = (
         "The two fixed reference phrases are a convention of the prompt, and are matched as written.",
     ),
     Declared(
-        ("roadflow/planning/directors/names.py", "roadflow/planning/directors/draft/prose/*"),
-        "The draft director has no model, so it finds the cast by exact name. It writes what it finds into fields.",
+        ("roadflow/planning/directors/draft/prose/*",),
+        "The draft director has no model, so it reads names, ages and places by word lists. It fills fields only.",
     ),
     Declared(
         ("roadflow/planning/editing/shot_text.py",),
@@ -38,6 +38,10 @@ DECLARED = (
     Declared(
         ("roadflow/store/migrations/versions/0004_changes.py",),
         "The first release told the kind of a change only in fixed words of its own. They are read once, into a field.",
+    ),
+    Declared(
+        ("roadflow/planning/revisions/earlier_readings.py",),
+        "Two readings of one script are compared letter by letter, to tell an upgrade from a revision.",
     ),
     Declared(
         ("roadflow/reports/grounding/search.py",),

@@ -14,9 +14,15 @@ _NOT_PRINTED = re.compile(r"Outline.*|Note|Summary|Sequence", re.IGNORECASE)
 def read_fdx(text: str, name: str) -> Document:
     # The text is decoded already, so the declaration's encoding no longer holds.
     root = parse_xml(re.sub(r"^\s*<\?xml[^>]*>", "", text).encode(), name, "Final Draft")
+    # Final Draft keeps the letters as they were typed, and prints these types in capitals.
+    capitals = {
+        each.get("Type", "")
+        for each in root.findall("ElementSettings")
+        if "AllCaps" in (attribute(each, "FontSpec", "Style") or "")
+    }
     lines: list[Line] = []
     for paragraph in _paragraphs(root.find("Content")):
-        lines += _lines(paragraph, len(lines) + 1)
+        lines += _lines(paragraph, len(lines) + 1, capitals)
     if not any(line.role is Role.CUE for line in lines):
         # Pasted in and never typed: its speeches are told by their layout, as in any other format.
         for line in lines:
@@ -37,11 +43,11 @@ def _text(paragraph: Element) -> str:
     return "".join("".join(run.itertext()) for run in paragraph.findall("Text"))
 
 
-def _lines(paragraph: Element, number: int) -> list[Line]:
+def _lines(paragraph: Element, number: int, capitals: set[str]) -> list[Line]:
     style = paragraph.get("Type", "General")
     role = role_of_style(style) or (None if style == "General" else Role.ACTION)
     lines: list[Line] = []
-    for raw in _text(paragraph).split("\n"):
+    for raw in (_text(paragraph).upper() if style in capitals else _text(paragraph)).split("\n"):
         if line := make_line(raw, number + len(lines)):
             line.role = Role.ACTION if lines and role is Role.HEADING else role
             lines.append(line)

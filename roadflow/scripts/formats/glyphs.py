@@ -2,6 +2,7 @@
 
 import ctypes
 import math
+import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -9,7 +10,7 @@ from typing import Any
 
 import pypdfium2.raw as pdfium
 
-from roadflow.scripts.formats.spacing import Glyph, Spacing, TextCursor, has_typed_spaces
+from roadflow.scripts.formats.spacing import Glyph, Spacing, TextCursor, at_their_pitch, has_typed_spaces
 
 _HYPHENS = {0x2: "-", 0xFFFE: "-", 0xAD: "-"}
 _SAME_ROW_EM = 0.45
@@ -45,7 +46,7 @@ def read_page(text: Any, box: tuple[float, float, float, float]) -> Page:
     directions = Counter(glyph.pen.degrees for glyph in glyphs if glyph.pen.degrees % 90 == 0)
     upright = directions.most_common(1)[0][0] if directions else 0
     left, bottom, right, top = _turned(box, upright)
-    glyphs = [glyph for glyph in glyphs if glyph.pen.degrees == upright]
+    glyphs = at_their_pitch([glyph for glyph in glyphs if glyph.pen.degrees == upright])
     if not glyphs:
         return Page([], right - left, top - bottom)
     body_size = min(Counter(glyph.pen.size for glyph in glyphs).most_common(1)[0][0], 14)
@@ -80,8 +81,15 @@ def _glyphs(text: Any) -> Iterator[Glyph]:
         if pen.degrees:
             left, _, right, _ = _turned((box.left, box.bottom, box.right, box.top), pen.degrees)
             baseline = _turned((x.value, y.value, x.value, y.value), pen.degrees)[1]
+        if 32 < code < 127 and not pen.degrees and right - left > 0.95 * pen.size and _is_before_a_gap(text, index):
+            # A Korean font may give its Latin letters and stops a whole square, which would swallow the space.
+            right = left + pen.size / 4
         character = _HYPHENS.get(code) or (chr(code) if 0 < code < 0x110000 else "\ufffd")
         yield Glyph(left, right, baseline, character, pen)
+
+
+def _is_before_a_gap(text: Any, index: int) -> bool:
+    return bool(pdfium.FPDFText_GetUnicode(text, index + 1) == 32 and pdfium.FPDFText_IsGenerated(text, index + 1))
 
 
 def _turned(box: tuple[float, float, float, float], degrees: int) -> tuple[float, float, float, float]:
@@ -156,6 +164,8 @@ def _row(
         bold = len(text) if all_bold and was_bold else bold
     first, last = first or glyphs[0], last or glyphs[0]
     text = (text + " " * min(spaces, 1)).encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+    # A font may fail to name its space alone, which then reads as an unknown letter before each gap.
+    text = text if "\ufffd\ufffd" in text else re.sub("\ufffd(?= |$)", "", text)
     left, right = first.left - page_left, last.right - page_left
     return GlyphRow(text, left, right, page_top - first.baseline, first.pen.size, bold, column, stamped)
 

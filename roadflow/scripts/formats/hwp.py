@@ -25,6 +25,11 @@ _SEQUENCES = {
     "HANGUL_SYLLABLE": "syllable",
     "HANGUL_JAMO": "jamo",
 }
+# What Hangul prints for an outline whose numbering the file does not define.
+_BUILT_IN_OUTLINE = {
+    depth: Level(pattern, "syllable" if depth % 2 else "digit")
+    for depth, pattern in enumerate(("%1.", "%2.", "%3)", "%4)", "(%5)", "(%6)"))
+}
 
 
 def read_hwpx(archive: Archive, name: str) -> Document:
@@ -150,8 +155,9 @@ class _HwpBody:
         if heading.get("type") == "BULLET":
             return self._bullets.get(heading.get("idRef"), "")
         list_id = self._outline if heading.get("type") == "OUTLINE" else heading.get("idRef")
+        built_in = _BUILT_IN_OUTLINE if heading.get("type") == "OUTLINE" else {}
         counters = self._counters.setdefault(list_id, {})
-        return next_label(self._lists.get(list_id, {}), counters, integer(heading.get("level")))
+        return next_label(self._lists.get(list_id) or built_in, counters, integer(heading.get("level")))
 
 
 def _sign(element: Element) -> str:

@@ -1,5 +1,6 @@
 """Reads the room between two printed characters as no space, a space or a tab."""
 
+from collections import Counter
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import NamedTuple
@@ -26,6 +27,16 @@ class Glyph(NamedTuple):
     baseline: float
     character: str
     pen: TextCursor
+
+
+def at_their_pitch(page: list[Glyph]) -> list[Glyph]:
+    """Hangul that is set tighter than its squares overlaps, and the overlap would hide the spaces between words."""
+    pairs = [(a, b) for a, b in pairwise(page) if _is_hangul(a.character) and a.left + a.pen.size / 2 < b.left]
+    steps = Counter(round((b.left - a.left) / a.pen.size, 2) for a, b in pairs)
+    if 2 * sum(a.right - b.left > _WORD_GAP_EM * a.pen.size for a, b in pairs) <= len(pairs):
+        return page
+    pitch = steps.most_common(1)[0][0]
+    return [each._replace(right=min(each.right, each.left + pitch * each.pen.size)) for each in page]
 
 
 def has_typed_spaces(page: list[Glyph]) -> bool:

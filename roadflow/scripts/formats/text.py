@@ -18,6 +18,7 @@ def read_text(text: str, suffix: str, *, as_script: bool) -> Document:
     # Scripts saved from web archives keep the tags that set their headings and names in bold.
     if as_script and text.count("<b>") > 2:
         text = re.sub(r"</?(?:b|pre)>", "", text)
+    text = text.replace("&amp;", "&") if as_script else text
     if as_script and fountain.is_fountain(text, suffix):
         document = fountain.read_markup(text, plain_lines)
     elif as_script and (suffix in (".md", ".markdown") or len(_MARKDOWN.findall(text)) > 1):
