@@ -10,10 +10,11 @@ from roadflow.plan.choices import read_choice
 from roadflow.plan.model import Plate, Shot
 from roadflow.plan.names import UnknownNameError, entities_of
 from roadflow.plan.vocabulary import EntityKind
+from roadflow.planning.directors.draft.prose.suggestions import Suggestion, suggestions_for
 from roadflow.planning.editing import entities
 from roadflow.planning.editing.commits import project_plans
 
-__all__ = ["EntityEntry", "EntityOperations", "UnknownNameError"]
+__all__ = ["EntityEntry", "EntityOperations", "Suggestion", "UnknownNameError"]
 
 
 @dataclass(frozen=True)
@@ -29,12 +30,15 @@ class EntityEntry:
     scenes: list[str]
     """Those that use it, as targets: `ep01.S8`."""
     stills: int
+    suggestions: list[Suggestion]
+    """To merge this one into another, or to remove it."""
 
 
 class EntityOperations(EditOperations):
     def entities(self) -> list[EntityEntry]:
         """Characters, outfits, props and then places, each in the order of their ids."""
-        plans = project_plans(self._project())
+        project = self._project()
+        plans = project_plans(project)
         scenes, plates = defaultdict[str, Counter[str]](Counter), defaultdict(list)
         for episode, revision in plans.revisions.items():
             for shot in revision.plan.shots:
@@ -43,6 +47,8 @@ class EntityOperations(EditOperations):
         for plate in (each for each in plans.subjects.values() if isinstance(each, Plate)):
             plates[plate.location].append(plate.model_dump(mode="json"))
         found = sorted(entities_of(plans.subjects), key=lambda e: ([*EntityKind].index(e.kind), int(e.id[1:])))
+        likely = suggestions_for(found, {id_: counts.total() for id_, counts in scenes.items()})
+        likely = [each for each in likely if not project.ledger.facts.get(_dismissal(each.key))]
         return [
             EntityEntry(
                 each.id,
@@ -54,9 +60,31 @@ class EntityOperations(EditOperations):
                 plates=plates[each.id],
                 scenes=list(scenes[each.id]),
                 stills=scenes[each.id].total(),
+                suggestions=[suggestion for suggestion in likely if suggestion.entity == each.id],
             )
             for each in found
         ]
+
+    def suggestions(self) -> list[Suggestion]:
+        """The merges and removals that look likely, in all episodes."""
+        return [suggestion for entry in self.entities() for suggestion in entry.suggestions]
+
+    def accept_suggestion(self, key: str, *, base: Base = None, author: str | None = None) -> Edited:
+        suggestion = self._suggestion(key)
+        if suggestion.into is None:
+            return self.remove_entity(suggestion.entity, base=base, author=author)
+        return self.merge_entities(suggestion.into, suggestion.entity, base=base, author=author)
+
+    def dismiss_suggestion(self, key: str) -> Suggestion:
+        """It is not made again. The plans stay as they are."""
+        suggestion = self._suggestion(key)
+        self._project().ledger.facts.put(_dismissal(key), suggestion.reason)
+        return suggestion
+
+    def _suggestion(self, key: str) -> Suggestion:
+        if found := next((each for each in self.suggestions() if each.key == key), None):
+            return found
+        raise InputError(f"there is no suggestion {key}", fix="see the open ones with `roadflow entity list`")
 
     def add_entity(
         self,
@@ -97,6 +125,10 @@ class EntityOperations(EditOperations):
     def remove_entity(self, entity: str, *, base: Base = None, author: str | None = None) -> Edited:
         """It is remembered: no director, episode or revision brings it back."""
         return self._edit(lambda plans: entities.remove_entity(plans, entity), (), base, author)
+
+
+def _dismissal(key: str) -> str:
+    return f"dismissed {key}"
 
 
 def _held_by(shot: Shot) -> set[str]:

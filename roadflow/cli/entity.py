@@ -5,7 +5,7 @@ import click
 from roadflow.api.edits import Edited
 from roadflow.api.film import Film
 from roadflow.cli.edit_options import edit_command, fields_of, yes_option
-from roadflow.cli.output import Invocation, json_option, print_json, print_table
+from roadflow.cli.output import Invocation, json_option, print_json, print_table, say
 from roadflow.core.counts import listed
 
 
@@ -19,7 +19,7 @@ def command() -> None:
 @json_option
 @click.pass_obj
 def list_(invocation: Invocation, as_json: bool) -> None:
-    """List the entities, with the scenes that use each."""
+    """List the entities, with the scenes that use each, and the merges and removals that look likely."""
     entities = invocation.film().entities()
     if as_json:
         print_json({"entities": entities})
@@ -30,6 +30,33 @@ def list_(invocation: Invocation, as_json: bool) -> None:
         rows.append((each.id, each.kind, each.name, aliases, each.stills, listed(each.scenes, most=4)))
         rows += [(plate["id"], "plate", f"  {plate['description'][:40]}", "", "", "") for plate in each.plates]
     print_table(("Id", "Kind", "Name", "Also called", "Stills", "Scenes"), rows)
+    if suggestions := [suggestion for each in entities for suggestion in each.suggestions]:
+        say("\nSuggested. Answer with `roadflow entity accept KEY` or `roadflow entity dismiss KEY`.")
+        for one in suggestions:
+            what = f"Merge {one.name} into {one.into_name}" if one.into else f"Remove {one.name}"
+            say(f"  {one.key}  {what}? {one.because['en']}")
+
+
+@command.command("accept")
+@click.argument("key")
+@edit_command
+def accept(film: Film, key: str, author: str | None) -> Edited:
+    """Make a merge or removal that `entity list` suggests."""
+    return film.accept_suggestion(key, author=author)
+
+
+@command.command("dismiss")
+@click.argument("key")
+@yes_option
+@json_option
+@click.pass_obj
+def dismiss(invocation: Invocation, key: str, as_json: bool) -> None:
+    """Turn down a suggestion for good."""
+    suggestion = invocation.film().dismiss_suggestion(key)
+    if as_json:
+        print_json({"dismissed": suggestion})
+    else:
+        say(f"Dismissed {key}. {suggestion.name} stays.")
 
 
 @command.command("add")

@@ -23,7 +23,7 @@ YARD = """EXT. YARD - DAY
 
 Frost whitens the woodpile. Tom splits a log.
 
-RADIO (O.S.)
+FORECASTER (O.S.)
 Snow is expected before evening.
 
 TOM

@@ -10,8 +10,8 @@ from roadflow.plan.screenplay import Element, Scene, Screenplay
 from roadflow.plan.script_draft import ScriptDraft
 from roadflow.plan.validation import plan_problems
 from roadflow.planning.directors.draft.director import DraftDirector
+from roadflow.planning.directors.draft.prose.names import CastNames
 from roadflow.planning.directors.interface import BibleBrief, SceneBrief
-from roadflow.planning.directors.names import Names
 from roadflow.planning.episode_direction import Directions, forecast
 from roadflow.planning.script_drafts import add_script
 from roadflow.rules.prompts.pack import load_pack
@@ -76,7 +76,7 @@ def test_korean_names_take_particles_and_voices_stay_off_camera(desk):
 def test_names_match_exactly(action, found):
     names = ("WILL", "DR. LEE", "김형사")
     cast = [Entity(id=f"C0{n}", kind="character", name=name, description="") for n, name in enumerate(names, 1)]
-    assert [naming.id for naming in Names(cast).find(action)] == found
+    assert [naming.id for naming in CastNames(cast).find(action)] == found
 
 
 @pytest.mark.parametrize("path", SCRIPTS, ids=lambda path: path.name)

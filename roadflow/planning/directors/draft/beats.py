@@ -8,7 +8,8 @@ from dataclasses import dataclass
 from enum import Enum, auto
 
 from roadflow.plan.screenplay import Element, ElementKind, Scene
-from roadflow.planning.directors.names import Names
+from roadflow.planning.directors.draft.prose.cues import Bodiless, bodiless
+from roadflow.planning.directors.draft.prose.names import CastNames, Evidence, Naming
 
 _MOST_SPEECHES = 6
 _MOST_ACTION_CHARS = 450
@@ -26,10 +27,17 @@ class Moment:
     """Speakers who are off camera."""
     entering: tuple[str, ...]
     """Those who are first seen here, and were not there from the start."""
+    namings: tuple[Naming, ...] = ()
 
     @property
     def is_speech(self) -> bool:
         return self.element.kind is ElementKind.DIALOGUE
+
+    @property
+    def is_a_voice(self) -> bool:
+        """The speaker is off camera, or has no body."""
+        is_nobody = not self.seen and any(bodiless(cue) is Bodiless.VOICE for cue in self.element.speakers)
+        return self.element.off_camera or is_nobody
 
 
 class CameraSetup(Enum):
@@ -57,28 +65,30 @@ class DraftBeat:
         return [moment for moment in self.moments if moment.is_speech]
 
     @property
-    def actions(self) -> list[str]:
-        return [moment.element.text for moment in self.moments if not moment.is_speech]
+    def actions(self) -> list[Moment]:
+        return [moment for moment in self.moments if not moment.is_speech]
 
 
-def moments_of(scene: Scene, names: Names) -> list[Moment]:
+def moments_of(scene: Scene, names: CastNames) -> list[Moment]:
     story = [element for element in scene.elements if element.kind is not ElementKind.TRANSITION]
-    on_camera = {names.speaker(cue) for element in story if not element.off_camera for cue in element.speakers}
-    only_heard = {names.speaker(cue) for cue in scene.speakers} - on_camera
+    speaking = set(map(names.speaker, scene.speakers))
+    namings = [() if element.speakers else tuple(names.find(element.text, speaking)) for element in story]
+    present = {names.speaker(cue) for element in story if not element.off_camera for cue in element.speakers}
+    present |= {each.id for own in namings for each in own if each.evidence is Evidence.SHOWN}
     moments: list[Moment] = []
     shown: set[str] = set()
     announced: set[str] = set()
-    for element in story:
+    for element, own in zip(story, namings, strict=True):
         speakers = tuple(dict.fromkeys(id_ for cue in element.speakers if (id_ := names.speaker(cue))))
         if element.kind is ElementKind.DIALOGUE:
             seen, heard = ((), speakers) if element.off_camera else (speakers, ())
             entering = tuple(id_ for id_ in seen if id_ in announced and id_ not in shown)
         else:
             # "The dispatcher's voice crackles" does not bring the dispatcher into the room.
-            named = [each.id for each in names.find(element.text) if not (each.is_possessive and each.id in only_heard)]
+            named = [each.id for each in own if each.id in (shown if each.evidence is Evidence.SPOKEN_OF else present)]
             seen, heard = tuple(dict.fromkeys(named)), ()
             entering = tuple(id_ for id_ in seen if id_ not in shown)
-        moments.append(Moment(element, seen, heard, entering))
+        moments.append(Moment(element, seen, heard, entering, own))
         shown.update(seen)
         announced.update(heard)
     return moments
@@ -128,7 +138,7 @@ class _Cutter:
         if beat.speeches:
             fits = beat.coverage is not CameraSetup.SINGLE or set(moment.seen) == set(beat.seen)
             return fits and chars < _BUSINESS_CHARS and not moment.entering and len(beat.actions) < 2
-        return sum(map(len, beat.actions)) + chars <= _MOST_ACTION_CHARS
+        return sum(len(action.element.text) for action in beat.actions) + chars <= _MOST_ACTION_CHARS
 
     def _takes_speech(self, beat: DraftBeat, moment: Moment) -> bool:
         speaking = {id_ for speech in beat.speeches for id_ in speech.seen}

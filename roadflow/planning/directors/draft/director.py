@@ -11,6 +11,7 @@ from roadflow.plan.uids import pointed
 from roadflow.plan.vocabulary import EntityKind
 from roadflow.planning.directors.draft.beats import Moment, beats_of, moments_of
 from roadflow.planning.directors.draft.bible import draft_bible
+from roadflow.planning.directors.draft.prose.names import CastNames
 from roadflow.planning.directors.draft.staging import Stage
 from roadflow.planning.directors.edges import built_on_wider
 from roadflow.planning.directors.interface import (
@@ -21,7 +22,8 @@ from roadflow.planning.directors.interface import (
     Standing,
     WrittenBible,
 )
-from roadflow.planning.directors.names import Names
+
+_CREW_FIELDS = ("camera_move", "duration_s", "sound", "vfx")
 
 
 class DraftDirector:
@@ -54,7 +56,7 @@ class DraftDirector:
 def _new_shots(brief: SceneBrief, kept: list[Shot]) -> list[Shot]:
     """Coverage for the lines that no kept shot shows."""
     spans = [shot.lines for shot in kept if shot.lines]
-    names = Names(entity for entity in brief.entities if entity.kind is EntityKind.CHARACTER)
+    names = CastNames(entity for entity in brief.entities if entity.kind is EntityKind.CHARACTER)
     moments = moments_of(brief.scene, names)
     stage = Stage(brief, names, moments, kept)
     if not moments:
@@ -72,12 +74,13 @@ def _is_shown(moment: Moment, spans: list[tuple[int, int]]) -> bool:
 
 
 def _as_successors(shots: list[Shot], replaced: list[Shot]) -> Iterator[Shot]:
-    """A new shot takes over the uid, and so the takes, of the old one whose lines it shares most."""
+    """A new shot takes over the uid, and so the takes, and the crew's notes of the old one that it overlaps most."""
     free = list(replaced)
     for shot in shots:
         shared = [_shared_lines(shot, old) for old in free]
         if max(shared, default=0) > 0:
-            shot = shot.model_copy(update={"uid": free.pop(shared.index(max(shared))).uid})
+            old = free.pop(shared.index(max(shared)))
+            shot = shot.model_copy(update={name: getattr(old, name) for name in ("uid", *_CREW_FIELDS)})
         yield shot
 
 

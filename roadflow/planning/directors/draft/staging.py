@@ -9,9 +9,10 @@ from roadflow.plan.ids import look_id, mentions
 from roadflow.plan.model import CastMember, Shot, Speech
 from roadflow.plan.vocabulary import Angle, Depth, Direction, Focus, Framing, Position, Presence, Setting
 from roadflow.planning.directors.draft.beats import CameraSetup, DraftBeat, Moment
+from roadflow.planning.directors.draft.prose.introductions import manner_of
+from roadflow.planning.directors.draft.prose.names import CastNames
 from roadflow.planning.directors.draft.wording import harmless, sentences_for
 from roadflow.planning.directors.interface import SceneBrief
-from roadflow.planning.directors.names import Names
 from roadflow.rules.references.phrases import defuse_phrases
 
 Mark = tuple[Position, Depth]
@@ -44,7 +45,7 @@ def _marks(moments: Sequence[Moment], kept: Sequence[Shot]) -> dict[str, Mark]:
 
 
 class Stage:
-    def __init__(self, brief: SceneBrief, names: Names, moments: Sequence[Moment], kept: Sequence[Shot]) -> None:
+    def __init__(self, brief: SceneBrief, names: CastNames, moments: Sequence[Moment], kept: Sequence[Shot]) -> None:
         self._brief = brief
         self._names = names
         self._moments = moments
@@ -164,23 +165,30 @@ class Stage:
     def _prompt(self, beat: DraftBeat, cast: Sequence[CastMember]) -> str:
         says = self._sentences
         looks = {each.id: look_id(each.id, each.outfit) for each in cast if each.presence is not Presence.OFF_CAMERA}
-        sentences = [_stopped(self._with_ids(action, looks)) for action in beat.actions if action.strip()]
+        sentences = [_stopped(self._with_ids(action, looks)) for action in beat.actions if action.element.text.strip()]
         speakers = list(dict.fromkeys(looks[id_] for speech in beat.speeches for id_ in speech.seen))
         if not sentences and (beat.coverage is CameraSetup.MASTER or not looks):
             sentences.append(says.place.format(self._brief.part.location))
         if speakers:
             alone = says.speaks_to if len(looks) == 1 and any(each.gaze_target for each in cast) else says.speaks
+            if beat.coverage is CameraSetup.SINGLE and (manner := self._manner(beat)):
+                speakers = [f"{speakers[0]} ({manner})", *speakers[1:]]
             sentences.append((alone if len(speakers) == 1 else says.talk).format(", ".join(speakers)))
         named = {mention.id for mention in mentions(" ".join(sentences))}
         if unnamed := [look for id_, look in looks.items() if id_ not in named]:
             sentences.append(says.in_frame.format(", ".join(unnamed)))
-        if any(speech.element.off_camera for speech in beat.speeches):
+        if any(speech.is_a_voice for speech in beat.speeches):
             sentences.append(says.voice)
         return defuse_phrases(" ".join(" ".join(sentences).split()))
 
-    def _with_ids(self, action: str, looks: dict[str, str]) -> str:
-        pieces, done = [], 0
-        for naming in self._names.find(action):
+    def _manner(self, beat: DraftBeat) -> str:
+        """How the speaker first speaks. A remark that names someone else might draw them."""
+        manners = (manner_of(speech.element.text) for speech in beat.speeches if speech.seen)
+        return harmless(next((manner for manner in manners if manner and not self._names.find(manner)), ""))
+
+    def _with_ids(self, moment: Moment, looks: dict[str, str]) -> str:
+        action, pieces, done = moment.element.text, [], 0
+        for naming in moment.namings:
             if naming.id in looks and naming.is_whole:
                 pieces += [harmless(action[done : naming.start]), looks[naming.id]]
                 done = naming.end
