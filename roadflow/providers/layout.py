@@ -2,7 +2,25 @@
 
 from dataclasses import dataclass
 
-from roadflow.plan.vocabulary import Angle, Depth, Direction, Focus, Framing, Position, Presence, Setting, TimeOfDay
+from roadflow.plan.vocabulary import (
+    Angle,
+    Being,
+    BodyPart,
+    Build,
+    Depth,
+    Direction,
+    Figure,
+    Focus,
+    Framing,
+    Hairstyle,
+    PlaceKind,
+    Position,
+    Posture,
+    Presence,
+    Setting,
+    TimeOfDay,
+    Viewpoint,
+)
 from roadflow.rules.references.roles import RefRole
 
 
@@ -13,6 +31,19 @@ class Subject:
     id: str
     name: str
     description: str
+
+
+@dataclass(frozen=True, slots=True)
+class Appearance:
+    """What the plan states of a character. `None` is not stated, and is not drawn."""
+
+    being: Being = Being.PERSON
+    age: int | None = None
+    figure: Figure | None = None
+    build: Build | None = None
+    hair: Hairstyle | None = None
+    glasses: bool | None = None
+    beard: bool | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,6 +58,7 @@ class LookLayout:
     character: Subject
     outfit: Subject | None = None
     state: str | None = None
+    appearance: Appearance = Appearance()
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,10 +78,11 @@ class PlateLayout:
     time: TimeOfDay | None = None
     setting: Setting | None = None
     """`time` and `setting` are the plate's own, or else its nearest ancestor's."""
+    kind: PlaceKind | None = None
 
 
 @dataclass(frozen=True, slots=True)
-class Figure:
+class StagedFigure:
     """Someone visible. `picture` and `garment` are reference numbers, from 1; `None` means that it went in words."""
 
     id: str
@@ -62,6 +95,10 @@ class Figure:
     facing: Direction | None = None
     moving: Direction | None = None
     gaze_target: str | None = None
+    posture: Posture | None = None
+    part: BodyPart | None = None
+    being: Being = Being.PERSON
+    """For someone who went in words. Of the others, their picture tells."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -72,6 +109,7 @@ class Item:
     name: str
     picture: int | None = None
     position: Position | None = None
+    state: str | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -84,9 +122,14 @@ class StillLayout:
     background: RefRole | None = None
     time: TimeOfDay | None = None
     setting: Setting | None = None
-    figures: tuple[Figure, ...] = ()
+    figures: tuple[StagedFigure, ...] = ()
     items: tuple[Item, ...] = ()
     extras: tuple[int, ...] = ()
+    place: str = ""
+    """The location's name, for a frame whose background does not tell it."""
+    viewpoint: Viewpoint | None = None
+    viewer: StagedFigure | None = None
+    """Whose shoulder or eyes the camera has. They are not among `figures`."""
 
 
 @dataclass(frozen=True, slots=True)

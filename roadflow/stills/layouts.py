@@ -1,15 +1,19 @@
 """A spec's staging as fields, for the sketch renderer."""
 
+from dataclasses import fields
+
 from roadflow.plan.ids import LOOK_ID, look_id, split_look
 from roadflow.plan.model import CastMember, Entity, Plan, Shot
 from roadflow.plan.plates import plate_light
+from roadflow.plan.vocabulary import PlaceKind, Posture
 from roadflow.providers.layout import (
-    Figure,
+    Appearance,
     Item,
     Layout,
     LookLayout,
     PlateLayout,
     PropLayout,
+    StagedFigure,
     StillLayout,
     StyledLayout,
     Subject,
@@ -29,9 +33,8 @@ def layout_of(plan: Plan, spec: Spec) -> Layout | StyledLayout:
 def _sheet_or_plate(plan: Plan, spec: Spec) -> LookLayout | PropLayout | PlateLayout:
     entities = plan.entity_by_id
     if plate := plan.plate_by_id.get(spec.subject):
-        return PlateLayout(
-            plate.id, _subject(entities[plate.location]), plate.description, *plate_light(plan, plate.id)
-        )
+        place = entities[plate.location]
+        return PlateLayout(plate.id, _subject(place), plate.description, *plate_light(plan, plate.id), place.place_kind)
     if not LOOK_ID.fullmatch(spec.subject):
         return PropLayout(_subject(entities[spec.subject]))
     character, outfit, state = split_look(spec.subject)
@@ -40,6 +43,7 @@ def _sheet_or_plate(plan: Plan, spec: Spec) -> LookLayout | PropLayout | PlateLa
         _subject(entities[character], described=not (outfit or state)),
         _subject(entities[outfit], described=not state) if outfit else None,
         state,
+        Appearance(*(getattr(entities[character], each.name) for each in fields(Appearance))),
     )
 
 
@@ -49,6 +53,7 @@ def _subject(entity: Entity, *, described: bool = True) -> Subject:
 
 def _still(plan: Plan, shot: Shot, payload: LabeledRefPayload) -> StillLayout:
     time, setting = plate_light(plan, shot.plate)
+    viewer = (shot.member(shot.viewpoint_of) or CastMember(id=shot.viewpoint_of)) if shot.viewpoint_of else None
     return StillLayout(
         framing=shot.framing,
         focus=shot.focus,
@@ -56,18 +61,22 @@ def _still(plan: Plan, shot: Shot, payload: LabeledRefPayload) -> StillLayout:
         background=next((each.role for each in payload if each.role in BACKGROUND_ROLES), None),
         time=time,
         setting=setting,
-        figures=tuple(_figure(plan, member, payload) for member in shot.visible_cast),
+        figures=tuple(_figure(plan, shot, member, payload) for member in shot.visible_cast if member != viewer),
         items=tuple(
-            Item(prop.id, plan.entity_by_id[prop.id].name, _number(payload, prop.id), prop.position)
+            Item(prop.id, plan.entity_by_id[prop.id].name, _number(payload, prop.id), prop.position, prop.state)
             for prop in shot.props
         ),
         extras=tuple(number for number, each in payload.numbered() if each.role is RefRole.FALLBACK),
+        place=plan.entity_by_id[shot.location].name if shot.location else "",
+        viewpoint=shot.viewpoint,
+        viewer=_figure(plan, shot, viewer, payload) if viewer else None,
     )
 
 
-def _figure(plan: Plan, member: CastMember, payload: LabeledRefPayload) -> Figure:
+def _figure(plan: Plan, shot: Shot, member: CastMember, payload: LabeledRefPayload) -> StagedFigure:
     sheet, dressed = _number(payload, member.id), _number(payload, look_id(member.id, member.outfit))
-    return Figure(
+    rides = plan.entity_by_id[shot.location].place_kind is PlaceKind.VEHICLE and not member.moving
+    return StagedFigure(
         id=member.id,
         name=plan.entity_by_id[member.id].name,
         presence=member.presence,
@@ -78,6 +87,9 @@ def _figure(plan: Plan, member: CastMember, payload: LabeledRefPayload) -> Figur
         facing=member.facing,
         moving=member.moving,
         gaze_target=member.gaze_target,
+        posture=member.posture or (Posture.SITTING if rides else None),
+        part=member.part,
+        being=plan.entity_by_id[member.id].being,
     )
 
 

@@ -7,11 +7,11 @@ from PIL import Image, ImageFilter
 
 from roadflow.plan.vocabulary import Angle, Framing, Position, TimeOfDay
 from roadflow.providers.layout import StillLayout
-from roadflow.providers.sketch.colours import PAPER, WHITE, gradient, light_at, lit, mix, rgb
-from roadflow.providers.sketch.marks import add_glow, without_footer
+from roadflow.providers.sketch.marks import without_footer
 from roadflow.providers.sketch.notes import AttachedSketch, Crop, Notes, PlaceNote, as_jpeg, decode
-from roadflow.providers.sketch.plates import draw_place, relit
-from roadflow.providers.sketch.space import HORIZON, Camera, Space
+from roadflow.providers.sketch.plates import relit
+from roadflow.providers.sketch.sets import draw_place
+from roadflow.providers.sketch.space import HORIZON
 from roadflow.rules.references.roles import PREVIOUS_ROLES, RefRole
 
 ZOOM = {
@@ -56,26 +56,12 @@ def _empty_set(
     layout: StillLayout, picture: AttachedSketch | None, earlier: Notes, size: tuple[int, int], hand: Random
 ) -> Image.Image:
     if picture is None:
-        return _bare_stage(layout, size, hand)
+        # No background was attached, so no place is invented.
+        return draw_place(PlaceNote(location="L05", setting=layout.setting), layout.time, layout.angle, size, hand)
     image = decode(earlier.empty_set) if earlier.empty_set else without_footer(picture.image)
     if earlier.time or layout.time is None:
         return image
     return draw_place(earlier.place, layout.time, None, size, hand) if earlier.place else relit(image, layout.time)
-
-
-def _bare_stage(layout: StillLayout, size: tuple[int, int], hand: Random) -> Image.Image:
-    """No background was attached, so no room is invented."""
-    wall, floor = rgb("dcd8d2"), rgb("c2bab0")
-    stage = gradient(size, mix(wall, rgb("aab4c0"), 0.5), wall, floor)
-    add_glow(stage, complex(size[0] * hand.uniform(0.4, 0.6), size[1] * 0.4), size[0] * 0.55, size[1] * 0.7, PAPER)
-    if not layout.framing.is_close:
-        space = Space(stage, Camera.at(size, layout.angle, 0), light_at(None), hand)
-        space.ground((-60, 60), (-2, 7), floor)
-        for step in range(-9, 10):
-            space.line((step, 0, 0), (step, 0, 7), mix(floor, WHITE, 0.2))
-            space.line((-30, 0, min(abs(step), 7)), (30, 0, min(abs(step), 7)), mix(floor, WHITE, 0.2))
-        stage = stage.filter(ImageFilter.BoxBlur(1))
-    return lit(stage, light_at(layout.time).on_set)
 
 
 def _from_angle(

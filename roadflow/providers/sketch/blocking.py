@@ -5,9 +5,22 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import accumulate
 
-from roadflow.plan.vocabulary import Angle, Depth, Direction, Focus, Framing, Position, Presence, Setting
-from roadflow.providers.layout import Figure, StillLayout
+from roadflow.plan.vocabulary import (
+    Angle,
+    Being,
+    Depth,
+    Direction,
+    Focus,
+    Framing,
+    Position,
+    Posture,
+    Presence,
+    Setting,
+    Viewpoint,
+)
+from roadflow.providers.layout import StagedFigure, StillLayout
 from roadflow.providers.sketch.backdrops import ZOOM
+from roadflow.providers.sketch.people import Person
 from roadflow.providers.sketch.poses import HEADS_TALL, Pose, View
 from roadflow.providers.sketch.space import HORIZON
 
@@ -48,7 +61,7 @@ _CAMERAS = {Angle.LOW: (0.76, 0.28, -1), Angle.HIGH: (0.54, 0.52, 1), Angle.OVER
 class Mark:
     """One person's place, in pixels."""
 
-    figure: Figure
+    figure: StagedFigure
     crown: complex
     head_px: float
     pose: Pose
@@ -73,7 +86,15 @@ class Blocking:
         is_landscape = self.layout.framing is Framing.EXTREME_WIDE and self.layout.setting is Setting.EXTERIOR
         return _SHOTS[self.layout.framing].head * self.unit_px * (0.72 if is_landscape else 1)
 
-    def marks(self, statures: Mapping[str, float]) -> list[Mark]:
+    @property
+    def viewer_side(self) -> int:
+        """-1 if the shoulder that the camera looks over is on the left. Unless staged, it is across from the others."""
+        own = self.layout.viewer and self.layout.viewer.position
+        if own in (Position.LEFT, Position.RIGHT):
+            return -1 if own is Position.LEFT else 1
+        return 1 if {each.position for each in self.layout.figures} == {Position.LEFT} else -1
+
+    def marks(self, people: Mapping[str, Person]) -> list[Mark]:
         """From the back to the front."""
         leads, crowd = self._present(Presence.IN_FRAME), self._present(Presence.BACKGROUND)
         spots, head_px = self._line_up(leads)
@@ -81,7 +102,7 @@ class Blocking:
         for figure in crowd:
             spots[figure.id] = free_spot(figure.position, list(spots.values()))
             scales[figure.id] = _SHOTS[self.layout.framing].behind * min(self.head_px / head_px, 1.2)
-        marks = [self._mark(each, spots, head_px * scales[each.id], statures[each.id]) for each in (*crowd, *leads)]
+        marks = [self._mark(each, spots, head_px * scales[each.id], people[each.id]) for each in (*crowd, *leads)]
         return sorted(marks, key=lambda mark: scales[mark.figure.id])
 
     def floor_y(self, head_px: float) -> float:
@@ -92,12 +113,15 @@ class Blocking:
             below = max(below, _FAR_WALL * (self.size[0] * self.size[1]) ** 0.5 * ZOOM[self.layout.framing])
         return float(horizon * self.size[1] + below)
 
-    def _present(self, presence: Presence) -> list[Figure]:
-        return [figure for figure in self.layout.figures if figure.presence is presence]
+    def _present(self, presence: Presence) -> list[StagedFigure]:
+        return [figure for figure in self.layout.figures if figure.presence is presence and not figure.part]
 
-    def _line_up(self, leads: Sequence[Figure]) -> tuple[dict[str, float], float]:
+    def _line_up(self, leads: Sequence[StagedFigure]) -> tuple[dict[str, float], float]:
         """Each person's share of the width, and the size of head at which they all have room."""
         wishes = _wishes(leads)
+        if self.layout.viewpoint is Viewpoint.OVER_SHOULDER:
+            start = 0.3 if self.viewer_side < 0 else 0
+            wishes = {who: start + 0.7 * wish for who, wish in wishes.items()}
         sides = Counter(figure.position for figure in leads)
         fullest_side = max(sides[Position.LEFT], sides[Position.RIGHT], 1)
         widest_gap = 0.92 if len(leads) < 2 else min(0.92 / len(leads), 0.46 / fullest_side if len(leads) > 2 else 1)
@@ -114,7 +138,7 @@ class Blocking:
             spots |= _at_the_edges(leads, spots, 0.08 * head_px / self.size[0])
         return spots, head_px
 
-    def _depth_scales(self, leads: Sequence[Figure], spots: Mapping[str, float]) -> dict[str, float]:
+    def _depth_scales(self, leads: Sequence[StagedFigure], spots: Mapping[str, float]) -> dict[str, float]:
         """In a crowd, every other person takes a step back."""
         order = sorted(leads, key=lambda figure: spots[figure.id])
         steps = (1.06, 0.84) if len(leads) > _ONE_ROW else (1, 1)
@@ -122,25 +146,36 @@ class Blocking:
             each.id: _DEPTH_SCALE[each.depth] if each.depth else steps[index % 2] for index, each in enumerate(order)
         }
 
-    def _mark(self, figure: Figure, spots: Mapping[str, float], head_px: float, stature: float) -> Mark:
-        pose, own_px = self._pose(figure, spots), head_px * stature
+    def _mark(self, figure: StagedFigure, spots: Mapping[str, float], head_px: float, person: Person) -> Mark:
+        pose, own_px = self._pose(figure, spots, person.being), head_px * person.stature
         highest = _SHOTS[self.layout.framing].eye_line * self.size[1] - _EYES * own_px
         standing = self.floor_y(head_px) - pose.heads_tall * own_px
         # Once the feet are well out of frame, it is the face that the camera is aimed at.
         lowest = highest + own_px * 0.7 if self.floor_y(head_px) > 1.25 * self.size[1] else standing
         if self.layout.framing.is_close and own_px > self.unit_px * 0.3:
             lowest = highest
-        return Mark(figure, complex(spots[figure.id] * self.size[0], max(highest, min(standing, lowest))), own_px, pose)
+        x = spots[figure.id] * self.size[0]
+        if pose.is_lying and not self.layout.framing.is_close:
+            x += min(2.8 * own_px, 0.17 * self.size[0]) * (1 if pose.mirrored else -1)
+            lowest = max(lowest, self.size[1] * 0.86 - pose.heads_tall * own_px) if lowest < standing else lowest
+        return Mark(figure, complex(x, max(highest, min(standing, lowest))), own_px, pose)
 
-    def _pose(self, figure: Figure, spots: Mapping[str, float]) -> Pose:
+    def _pose(self, figure: StagedFigure, spots: Mapping[str, float], being: Being) -> Pose:
+        posture = figure.posture or Posture.STANDING
+        if posture is Posture.LYING and being is Being.PERSON:
+            return Pose(mirrored=spots[figure.id] > 0.5, posture=posture)
         target = spots.get(figure.gaze_target or "", spots[figure.id]) - spots[figure.id]
         towards = Direction.CAMERA if not target else Direction.RIGHT if target > 0 else Direction.LEFT
+        if being is Being.ANIMAL and towards is Direction.CAMERA:  # From the front it is hard to tell from a person.
+            towards = Direction.LEFT if spots[figure.id] > 0.5 else Direction.RIGHT
         facing = figure.facing or figure.moving or towards
         view = {Direction.CAMERA: View.FRONT, Direction.AWAY: View.BACK}.get(facing, View.SIDE)
         return Pose(
             view=view,
             mirrored=facing is Direction.LEFT,
-            walking=figure.moving is not None,
+            walking=figure.moving is not None and posture is Posture.STANDING,
+            posture=posture,
+            being=being,
             tilt=_CAMERAS.get(self.layout.angle or Angle.EYE, (0, 0, 0))[2],
             glance=(target > 0) - (target < 0) if view is View.FRONT else 0,
         )
@@ -154,7 +189,7 @@ def free_spot(position: Position | None, taken: Sequence[float]) -> float:
     return max(spots, key=lambda x: min((0.2, *(abs(x - other) for other in taken))) - abs(x - middle) / 20)
 
 
-def _wishes(leads: Sequence[Figure]) -> dict[str, float]:
+def _wishes(leads: Sequence[StagedFigure]) -> dict[str, float]:
     wishes = {figure.id: _ACROSS[figure.position] for figure in leads if figure.position}
     if not wishes:
         return {figure.id: (index + 0.8) / (len(leads) + 0.6) for index, figure in enumerate(leads)}
@@ -174,7 +209,7 @@ def _spread(wishes: Sequence[float], gap: float, margin: float) -> list[float]:
     return [max(margin, min(start, last)) + index * gap for index, start in enumerate(evened)]
 
 
-def _at_the_edges(leads: Sequence[Figure], spots: Mapping[str, float], inset: float) -> dict[str, float]:
+def _at_the_edges(leads: Sequence[StagedFigure], spots: Mapping[str, float], inset: float) -> dict[str, float]:
     """The frame cuts through the outermost people."""
     order = sorted(leads, key=lambda figure: spots[figure.id])
     ends = (order[0], order[-1]) if order else ()

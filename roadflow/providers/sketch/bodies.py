@@ -4,13 +4,33 @@ from random import Random
 
 from PIL import Image, ImageDraw
 
-from roadflow.providers.sketch.colours import PAPER, Colour, darker, lighter, mix, rgb
+from roadflow.plan.vocabulary import Being, Figure, Posture
+from roadflow.providers.sketch.animals import draw_animal, draw_creature
+from roadflow.providers.sketch.colours import Colour, darker, lighter, mix, rgb
 from roadflow.providers.sketch.heads import draw_hair_behind, draw_head
 from roadflow.providers.sketch.pen import OVERSAMPLE, Pen, Points, limb, mirrored, path
-from roadflow.providers.sketch.people import Cut, Person
+from roadflow.providers.sketch.people import Person
 from roadflow.providers.sketch.poses import Pose, View
 
 _SHOE = rgb("3d3638")
+_SEAT = rgb("b5b0aa")
+_SOLE = "-.15,-.08 .12,-.08 .28,.1 .44,.17 .44,.27! -.17,.27!"
+# Hip, knee and ankle of the far leg and of the near one: from the front, and from the side.
+_LEGS = {
+    Posture.STANDING: ((".27,3.25 .3,4.8 .3,6.3", "-.27,3.25 -.3,4.8 -.32,6.33"),) * 2,
+    Posture.SITTING: (
+        (".27,3.25 .42,3.7 .38,4.87", "-.27,3.25 -.42,3.7 -.38,4.87"),
+        (".2,3.25 1.85,3.4 1.8,4.82", "-.2,3.3 1.5,3.5 1.4,4.88"),
+    ),
+    Posture.KNEELING: (
+        (".27,3.25 .36,4.95", "-.27,3.25 -.36,4.95"),
+        (".25,3.25 .55,4.72 -.95,4.72", "-.2,3.25 .1,4.8 -1.4,4.82"),
+    ),
+}
+_STRIDES = (
+    (".27,3.25 .28,4.65 .22,5.9", "-.27,3.25 -.3,4.8 -.32,6.33"),
+    (".2,3.25 -.3,4.8 -1.15,6.1", "-.15,3.25 .62,4.72 .98,6.3"),
+)
 _HAND = (
     "-1.05,-.25! -.72,-.27 -.42,-.5 -.14,-.74 .02,-.76 .02,-.63 -.2,-.35! .2,-.37 .74,-.45 .84,-.37 .76,-.29 .26,-.18! "
     ".88,-.19 .97,-.1 .88,-.02 .28,.01! .81,.08 .88,.17 .79,.24 .22,.18! .6,.34 .64,.43 .53,.46 .05,.36 -.4,.34 "
@@ -25,13 +45,9 @@ def ink_figure(
     flip = -1 if pose.mirrored else 1
     image, plain = _blank(size, crown, head_px, person, hand)
     pen = plain.within(lambda point: pose.foreshortened(complex(point.real * flip, point.imag)))
-    stride = pose.walking and pose.view is View.SIDE
-    head = pen.within(lambda point: point + 0.14 * stride)
-    draw_hair_behind(head, person, pose)
-    slim = person.build * (0.84 if pose.view is View.SIDE else 1)
-    lean = 0.05 * stride
-    _body(pen.within(lambda p: complex(p.real * slim + lean * max(3.3 - p.imag, 0), p.imag)), person, pose)
-    draw_head(head, person, pose)
+    if pose.is_lying:
+        pen = pen.within(lambda point: 0.7j - 1j * (point - 0.5j))
+    {Being.PERSON: _person, Being.ANIMAL: draw_animal, Being.CREATURE: draw_creature}[pose.being](pen, person, pose)
     return image.reduce(OVERSAMPLE).convert("RGBA")
 
 
@@ -58,6 +74,15 @@ def _blank(
     return image, Pen(ImageDraw.Draw(image), lambda p: (origin + p * unit_px) * OVERSAMPLE, weight_px, hand, person.ink)
 
 
+def _person(pen: Pen, person: Person, pose: Pose) -> None:
+    stride = pose.walking and pose.view is View.SIDE
+    head = pen.within(lambda point: point + 0.14 * stride)
+    draw_hair_behind(head, person, pose)
+    slim, lean = person.width * (0.84 if pose.view is View.SIDE else 1), 0.05 * stride
+    _body(pen.within(lambda p: complex(p.real * slim + lean * max(3.3 - p.imag, 0), p.imag)), person, pose)
+    draw_head(head, person, pose)
+
+
 def _body(pen: Pen, person: Person, pose: Pose) -> None:
     far, near = _arm_joints(pose)
     if pose.view is View.SIDE:
@@ -75,6 +100,8 @@ def _body(pen: Pen, person: Person, pose: Pose) -> None:
 
 def _arm_joints(pose: Pose) -> tuple[Points, Points]:
     """Shoulder, elbow and wrist of the far arm, then of the near one."""
+    if pose.posture is Posture.SITTING and pose.view is View.SIDE:
+        return path(".5,1.56 .66,2.45 1.3,2.95"), path("-.42,1.58 -.36,2.5 .55,2.92")
     if pose.view is not View.SIDE:
         return path(".6,1.56 .8,2.45 .8,3.25"), path("-.6,1.56 -.8,2.45 -.8,3.25")
     if pose.walking:
@@ -86,87 +113,35 @@ def _arm(pen: Pen, person: Person, joints: Points, shade: float) -> None:
     wrist, along = joints[2], (joints[2] - joints[1]) / abs(joints[2] - joints[1])
     fingers = pen.within(lambda point: wrist + point * along)
     fingers.shape("-.05,-.09 .12,-.13 .26,-.2 .24,-.1! .42,-.07 .46,.04 .3,.12 -.05,.09", person.skin, 0.85)
-    sleeve = lighter(person.own_colour, 0.65) if person.cut in (Cut.VEST, Cut.APRON) else person.top
-    pen.shape(limb(joints, (0.2, 0.18, 0.135)), darker(sleeve, shade))
+    pen.shape(limb(joints, (0.2, 0.18, 0.135)), darker(person.top, shade))
     fingers.stroke("-.11,-.13 -.1,0 -.11,.13", 0.6)
     pen.stroke([joints[1] - 0.1 - 0.06j, joints[1] + 0.01j, joints[1] + 0.1 - 0.02j], 0.5)
 
 
 def _legs(pen: Pen, person: Person, pose: Pose) -> None:
     turned = pose.view is View.SIDE
-    legs = (".27,3.25 .3,4.8 .3,6.3", "-.27,3.25 -.3,4.8 -.32,6.33")
-    if pose.walking:
-        legs = (
-            (".2,3.25 -.3,4.8 -1.15,6.1", "-.15,3.25 .62,4.72 .98,6.3")
-            if turned
-            else (".27,3.25 .28,4.65 .22,5.9", legs[1])
-        )
+    if pose.posture is Posture.SITTING:
+        pen.shape("-.8,3.55! .8,3.55! .8,5.12! -.8,5.12!", _SEAT)
+    legs = (_STRIDES if pose.walking else _LEGS.get(pose.posture, _LEGS[Posture.STANDING]))[turned]
     for text, side, shade in zip(legs, (1, -1), (0.18, 0), strict=True):
-        joints = path(text)
-        toe = 1.25 if turned else 0.62 * side
-        sole = path("-.15,-.08 .12,-.08 .28,.1 .44,.17 .44,.27! -.17,.27!")
-        pen.shape([joints[2] + complex(point.real * toe, point.imag) for point in sole], _SHOE)
-        pen.shape(limb(joints, (0.3, 0.225, 0.16)), darker(person.trousers, shade))
+        joints, toe = path(text), 1.25 if turned else 0.62 * side
+        if pose.posture is not Posture.KNEELING:
+            pen.shape([joints[-1] + complex(point.real * toe, point.imag) for point in path(_SOLE)], _SHOE)
+        elif turned:
+            pen.oval(joints[-1] - 0.2, 0.32, 0.14, _SHOE)
+        for start, end, widths in zip(joints, joints[1:], ((0.3, 0.23), (0.23, 0.16)), strict=False):
+            pen.shape(limb([start, end], widths), darker(person.trousers, shade))
 
 
 def _torso(pen: Pen, person: Person, pose: Pose) -> None:
-    hem = "0.6,2.7 .76,4.75! 0,4.82" if person.cut is Cut.COAT else ".55,2.65 .59,3.35! 0,3.42"
-    outline = mirrored(path(f"0,1.2 .19,1.13! .42,1.24 .66,1.38 .63,1.9 {hem}"))
-    cloth = lighter(person.own_colour, 0.65) if person.cut is Cut.APRON else person.top
-    pen.shape(outline, darker(cloth, 0.16))
-    pen.shape([complex(max(point.real, point.real * 0.6), point.imag) for point in outline], cloth, 0)
-    if person.cut is Cut.STRIPES:
-        for y in (1.7, 2.1, 2.5, 2.9):
-            pen.shape(
-                [p + y * 1j for p in path("-.55,0! 0,.05 .55,0! .54,.16! 0,.21 -.54,.16!")], lighter(cloth, 0.7), 0
-            )
-    pen.shape("-.16,.7! .16,.7! .175,1.2! 0,1.34 -.175,1.2!", mix(person.skin, rgb("a85f50"), 0.2))
-    if pose.view is View.BACK:
-        _clothes_behind(pen, person)
-    else:
-        shift = 0.2 * (pose.view is View.SIDE)
-        _clothes_in_front(
-            pen.within(lambda p: p + shift * min(1, max(p.imag - 1.1, 0) * 2.5) * (1 - abs(p.real))), person
-        )
-
-
-def _clothes_behind(pen: Pen, person: Person) -> None:
-    if person.cut is Cut.HOODIE:
-        pen.shape("0,1.08 .38,1.16 .36,1.6 0,1.88 -.36,1.6 -.38,1.16", darker(person.top, 0.1))
-    else:
-        pen.shape("-.2,1.08! 0,1.1 .2,1.08! .25,1.23! 0,1.27 -.25,1.23!", darker(person.own_colour, 0.1))
-    pen.stroke("-.3,2.6 -.1,2.85 .2,2.95", 0.5)
-
-
-def _clothes_in_front(pen: Pen, person: Person) -> None:
-    top, shirt = person.top, person.own_colour if person.own_colour != person.top else PAPER
-    sides = (pen, pen.within(lambda point: -point.conjugate()))
-    match person.cut:
-        case Cut.JACKET | Cut.COAT:
-            pen.shape("-.19,1.15! 0,1.28 .19,1.15! 0,2.2!", shirt, 0.6)
-            pen.stroke([2.2j, 2.8j, 4.8j if person.cut is Cut.COAT else 3.4j], 0.7)
-            for side in sides:
-                side.shape(".19,1.11! .38,1.4! .27,1.5! .34,1.58! 0,2.2!", lighter(top, 0.12), 0.7)
-                side.stroke(".22,2.85 .34,2.86 .46,2.85")
-            for y in (2.4, 2.75):
-                pen.oval(complex(0.08, y), 0.03, 0.03, person.ink, 0)
-        case Cut.HOODIE:
-            pen.shape("-.17,1.17! 0,1.25 .17,1.17! 0,1.5!", shirt, 0.6)
-            pen.stroke("-.36,3.05! -.25,2.6! .25,2.6! .36,3.05!", 0.7)
-            for side in sides:
-                side.shape(".19,1.02! .42,1.16 .34,1.42 0,1.54! .16,1.28", lighter(top, 0.14), 0.8)
-                side.stroke(".12,1.5 .14,1.75 .12,2", 1.2, PAPER)
-        case Cut.VEST:
-            pen.shape("-.19,1.15! 0,1.26 .19,1.15! 0,1.75!", shirt, 0.6)
-            pen.stroke("0,1.75 0,2.6 0,3.4", 0.7)
-            for side in sides:
-                side.shape(".14,2.5! .42,2.5! .42,2.85! .14,2.85!", darker(top, 0.12), 0.6)
-        case Cut.APRON:
-            pen.shape(mirrored(path("0,1.7 .2,1.68! .2,1.16! .28,1.2! .33,2.1 .54,2.6! .58,4.2! 0,4.26")), top, 0.8)
-            pen.stroke("-.25,2.9! -.22,3.3! .22,3.3! .25,2.9!", 0.7)
-        case Cut.JUMPER | Cut.STRIPES:
-            pen.shape("-.19,1.12! 0,1.24 .19,1.12! .27,1.2! 0,1.36 -.27,1.2!", shirt, 0.7)
-            pen.stroke("-.52,3.2 0,3.27 .52,3.2", 0.5)
+    waist = ".47,2.5 .62,3.35!" if person.appearance.figure is Figure.FEMALE else ".55,2.65 .59,3.35!"
+    outline = mirrored(path(f"0,1.2 .19,1.13! .42,1.24 .66,1.38 .63,1.9 {waist} 0,3.42"))
+    pen.shape(outline, darker(person.top, 0.16))
+    pen.shape([complex(max(point.real, point.real * 0.6), point.imag) for point in outline], person.top, 0)
+    if person.band:
+        pen.shape("-.63,1.62! 0,1.68 .63,1.62! .62,1.94! 0,2 -.62,1.94!", person.band, 0.6)
+    pen.shape("-.16,.7! .16,.7! .175,1.2! 0,1.34 -.175,1.2!", darker(person.skin, 0.12))
+    pen.shape("-.19,1.12! 0,1.24 .19,1.12! .27,1.2! 0,1.36 -.27,1.2!", darker(person.own_colour, 0.25), 0.7)
 
 
 def _stains(pen: Pen, stain: Colour) -> None:

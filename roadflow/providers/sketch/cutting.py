@@ -83,8 +83,8 @@ def _first_subject(mask: Image.Image) -> Box | None:
 
 def _without_holes(mask: Image.Image) -> Image.Image:
     """A white shirt on a white ground is still part of its wearer."""
-    snapshot = mask.resize((_SURVEY_PX, _SURVEY_PX), Image.Resampling.BOX).point([0] * 24 + [255] * 232)
-    snapshot = ImageOps.expand(snapshot, 1, 0)
-    ImageDraw.floodfill(snapshot, (0, 0), 128)
-    inside = snapshot.point([0 if level == 128 else 255 for level in range(256)]).filter(ImageFilter.MinFilter(3))
+    small = mask.resize((_SURVEY_PX, _SURVEY_PX), Image.Resampling.BOX).point([0] * 24 + [255] * 232)
+    small = ImageOps.expand(small, 1, 0)
+    ImageDraw.floodfill(small, (0, 0), 128)
+    inside = small.point([0 if level == 128 else 255 for level in range(256)]).filter(ImageFilter.MinFilter(3))
     return ImageChops.lighter(mask, ImageOps.crop(inside, 1).resize(mask.size, Image.Resampling.NEAREST))

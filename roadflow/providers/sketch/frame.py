@@ -9,7 +9,7 @@ from random import Random
 from PIL import Image, ImageDraw, ImageOps
 
 from roadflow.plan.vocabulary import Depth, Position, Presence
-from roadflow.providers.layout import Figure, Item, StillLayout
+from roadflow.providers.layout import Item, StagedFigure, StillLayout
 from roadflow.providers.sketch.blocking import Blocking, free_spot
 from roadflow.providers.sketch.colours import INK, Colour, Light, darker, lit, rgb, under
 from roadflow.providers.sketch.likeness import Likeness
@@ -18,7 +18,7 @@ from roadflow.providers.sketch.notes import AttachedSketch
 from roadflow.providers.sketch.props import prop_colour, prop_cutout
 
 DUTCH_DEGREES = 9
-WOOD = rgb("b39470")
+PLINTH = rgb("b5b0aa")
 
 
 @dataclass
@@ -53,9 +53,10 @@ class Frame:
 
     @cached_property
     def likeness(self) -> dict[str, Likeness]:
-        figures = self.layout.figures
+        figures = filter(None, (*self.layout.figures, self.layout.viewer))
         return {
-            each.id: Likeness.of(each.id, self._picture(each.picture), self._picture(each.garment)) for each in figures
+            each.id: Likeness.of(each.id, self._picture(each.picture), self._picture(each.garment), each.being)
+            for each in figures
         }
 
     def claim(self, subject: str, position: Position | None) -> float:
@@ -72,8 +73,8 @@ class Frame:
     def glow(self, centre: complex, across: float, down: float, colour: Colour) -> None:
         add_glow(self.canvas, centre + self.offset, across, down, colour)
 
-    def table(self, left: float, right: float, back: float, front: float) -> None:
-        canvas, top = ImageDraw.Draw(self.canvas), under(WOOD, self.light.on_people)
+    def plinth(self, left: float, right: float, back: float, front: float) -> None:
+        canvas, top = ImageDraw.Draw(self.canvas), under(PLINTH, self.light.on_people)
         left, right, back, front = (edge + self.margin for edge in (left, right, back, front))
         inset = min(front - back, right - left) * 0.35
         canvas.polygon([(left + inset, back), (right - inset, back), (right, front), (left, front)], top, INK)
@@ -83,9 +84,10 @@ class Frame:
         cut = prop_cutout(item.id, item.name, self._picture(item.picture), longest_px, self.hand)
         self.glow(foot - 0.04j * cut.height, cut.width * 0.85, cut.width * 0.17, INK)
         self.paste(cut, foot - complex(cut.width / 2, cut.height))
-        self.tags.append((tag(item.name, prop_colour(item.id), 13), foot - 1j * (cut.height + 5)))
+        text = f"{item.name} · {item.state}" if item.state else item.name
+        self.tags.append((tag(text, prop_colour(item.id), 13), foot - 1j * (cut.height + 5)))
 
-    def name(self, figure: Figure, foot: complex, pointer: str = "{}") -> None:
+    def name(self, figure: StagedFigure, foot: complex, pointer: str = "{}") -> None:
         likeness, garment = self.likeness[figure.id], self._picture(figure.garment)
         state = likeness.look.state
         text = pointer.format(f"{figure.name} · {state}" if state else figure.name)

@@ -1,12 +1,12 @@
-"""An insert: things on a table, and of people only their hands."""
+"""An insert: things on a plinth, and of people only their hands."""
 
 from roadflow.plan.vocabulary import Focus, Framing, Position, Presence
-from roadflow.providers.layout import Figure, StillLayout
+from roadflow.providers.layout import StagedFigure, StillLayout
 from roadflow.providers.sketch.bodies import ink_hand
 from roadflow.providers.sketch.frame import Frame
 
 _CLOSENESS = {Framing.MEDIUM: 0.66, Framing.MEDIUM_CLOSE: 0.8, Framing.CLOSE: 1, Framing.EXTREME_CLOSE: 1.3}
-_TABLE_EDGE = 0.56
+_PLINTH_EDGE = 0.56
 
 
 def is_insert(layout: StillLayout) -> bool:
@@ -23,25 +23,25 @@ def add_insert(frame: Frame) -> None:
     reach = unit * (0.2 if items else 0.34) / max(1, len(people) / 1.6) ** 0.5
     clearance = longest * 0.4 if items else reach * (0.2 if len(people) > 1 else -0.8)
     for index, figure in enumerate(people):
-        _add_hand(frame, figure, index, reach, clearance)
+        add_hand(frame, figure, index, reach, clearance)
 
 
 def _add_things(frame: Frame, longest_px: float) -> None:
-    frame.table(-frame.width, 2 * frame.width, frame.height * _TABLE_EDGE, 2 * frame.height)
+    frame.plinth(-frame.width, 2 * frame.width, frame.height * _PLINTH_EDGE, 2 * frame.height)
     across = list(Position)
     items = sorted(frame.layout.items, key=lambda item: across.index(item.position or Position.CENTER))
     for index, item in enumerate(items):
         frame.spots[item.id] = (index + 0.6) / (len(items) + 0.2)
         if len(items) < 4 and len({each.position or Position.CENTER for each in items}) == len(items) != 2:
             frame.spots[item.id] = 0.22 + 0.28 * across.index(item.position or Position.CENTER)
-        foot = complex(frame.spots[item.id] * frame.width, frame.height * _TABLE_EDGE + longest_px * 0.46)
+        foot = complex(frame.spots[item.id] * frame.width, frame.height * _PLINTH_EDGE + longest_px * 0.46)
         frame.stand(item, foot, longest_px)
 
 
-def _add_hand(frame: Frame, figure: Figure, index: int, reach_px: float, clearance_px: float) -> None:
+def add_hand(frame: Frame, figure: StagedFigure, index: int, reach_px: float, clearance_px: float) -> None:
     """It reaches in from its owner's side, and stops `clearance_px` short of the middle of the nearest thing."""
     from_right = figure.position is Position.RIGHT or (figure.position is not Position.LEFT and index % 2 == 1)
-    things = [frame.spots[item.id] for item in frame.layout.items] or [0.5]
+    things = [frame.spots[item.id] for item in frame.layout.items if item.id in frame.spots] or [0.5]
     side, target = (1, max(things)) if from_right else (-1, min(things))
     x = target * frame.width + side * (clearance_px + reach_px * 0.8)
     y = frame.height * (0.66 if frame.layout.items else 0.52) + reach_px * 0.9 * (0, -1, 1)[index // 2 % 3]

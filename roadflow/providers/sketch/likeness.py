@@ -5,6 +5,8 @@ from random import Random
 
 from PIL import Image, ImageOps
 
+from roadflow.plan.vocabulary import Being
+from roadflow.providers.layout import Appearance
 from roadflow.providers.sketch.bodies import ink_figure
 from roadflow.providers.sketch.colours import PAPER, mix
 from roadflow.providers.sketch.cutting import cut_out, keyed, main_colour
@@ -51,9 +53,15 @@ class Likeness:
     in_words: bool = False
 
     @classmethod
-    def of(cls, character: str, picture: AttachedSketch | None, garment: AttachedSketch | None = None) -> "Likeness":
+    def of(
+        cls,
+        character: str,
+        picture: AttachedSketch | None,
+        garment: AttachedSketch | None = None,
+        being: Being = Being.PERSON,
+    ) -> "Likeness":
         if picture is None:
-            return cls(Look(character=character), in_words=True)
+            return cls(Look(character=character, appearance=Appearance(being)), in_words=True)
         if picture.notes and picture.notes.look:
             likeness = cls(picture.notes.look, sheet=picture)
         else:
@@ -70,6 +78,7 @@ class Likeness:
 
     def figure(self, size: tuple[int, int], crown: complex, head_px: float, pose: Pose, hand: Random) -> Image.Image:
         """Cut from the sheet where that has the view large enough, and otherwise inked again from its notes."""
+        pose = replace(pose, being=self.person.being)
         if self.standing:
             top = complex(self.standing.width / 2, 0)
             return _placed(self.standing, top, self.standing.height / pose.heads_tall, size, crown, head_px)
@@ -87,7 +96,9 @@ class Likeness:
         if portrait := self.portrait:
             return ImageOps.fit(portrait, size)
         head_px = min(size[0] * 0.74, size[1] * 0.56)
-        figure = ink_figure(size, complex(size[0] / 2, size[1] * 0.16), head_px, self.person, Pose(), hand)
+        figure = ink_figure(
+            size, complex(size[0] / 2, size[1] * 0.16), head_px, self.person, Pose(being=self.person.being), hand
+        )
         card = Image.new("RGB", size, mix(PAPER, self.person.own_colour, 0.15))
         card.paste(figure, mask=figure)
         return card

@@ -84,6 +84,15 @@ def add_arrow(image: Image.Image, centre: complex, reach: complex, hand: Random)
     image.paste(layer, (round(centre.real) - half, round(centre.imag) - half), layer)
 
 
+def add_corners(image: Image.Image, margin: int) -> None:
+    """A viewfinder's corners, which mark a point of view."""
+    inset, arm, canvas = margin + 26, min(image.size) // 9, ImageDraw.Draw(image)
+    for x, across in ((inset, arm), (image.width - inset, -arm)):
+        for y, down in ((inset, arm), (image.height - inset - FOOTER_PX, -arm)):
+            for colour, width in ((INK, 9), (PAPER, 5)):
+                canvas.line([(x + across, y), (x, y), (x, y + down)], colour, width, "curve")
+
+
 def tag(
     text: str, colour: Colour, size_px: int, swatch: Image.Image | None = None, widest_px: int = 260
 ) -> Image.Image:

@@ -15,7 +15,8 @@ from io import BytesIO
 from PIL import Image, ImageOps
 from pydantic import BaseModel, ConfigDict, ValidationError
 
-from roadflow.plan.vocabulary import Setting, TimeOfDay
+from roadflow.plan.vocabulary import PlaceKind, Setting, TimeOfDay
+from roadflow.providers.layout import Appearance
 from roadflow.providers.outcomes import CallError
 from roadflow.providers.sketch.colours import Colour
 
@@ -26,16 +27,15 @@ _LARGEST_PX = 1400
 
 
 class _Note(BaseModel):
-    model_config = ConfigDict(frozen=True, extra="forbid", ser_json_bytes="base64", val_json_bytes="base64")
+    model_config = ConfigDict(frozen=True, extra="ignore", ser_json_bytes="base64", val_json_bytes="base64")
 
 
 class Look(_Note):
-    """Ids choose the design, so that neighbours differ. Seeds are hashes of descriptions, and vary its details."""
+    """Ids choose only colours, so that neighbours differ."""
 
     character: str
-    seed: int = 0
+    appearance: Appearance = Appearance()
     outfit: str | None = None
-    outfit_seed: int = 0
     cloth: Colour | None = None
     """The colour of the user's picture of the garment."""
     state: str | None = None
@@ -45,8 +45,8 @@ class Look(_Note):
 
 class PlaceNote(_Note):
     location: str
-    seed: int = 0
-    setting: Setting = Setting.INTERIOR
+    kind: PlaceKind | None = None
+    setting: Setting | None = None
     turn: float = 0
     """How far the camera is panned, in degrees."""
 

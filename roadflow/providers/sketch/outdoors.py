@@ -1,29 +1,23 @@
-"""Exteriors: a yard, a terrace, a street or a green, chosen by the location's id."""
+"""Exteriors. Each kind has only what any place of that kind has, and the location's id varies it."""
 
 import math
+from collections.abc import Callable, Mapping
 from random import Random
 
+from roadflow.plan.vocabulary import PlaceKind
 from roadflow.providers.sketch.colours import LAMPLIGHT, PAPER, Colour, darker, lighter, mix, palette, rgb
-from roadflow.providers.sketch.notes import PlaceNote, number_of
 from roadflow.providers.sketch.pen import path, ring
-from roadflow.providers.sketch.space import Side, Space, Span, Wall
+from roadflow.providers.sketch.rooms import draw_steps
+from roadflow.providers.sketch.space import Space, Span, Wall
 
 _FRONTS = palette("c58f78 d9cdb2 a9b6b8 cdb088 b7a7a3 9fb0a0 dcd8cf")
 _SIGNS = palette("b9604f 4f7fa3 d6b04f 5f9272 86699c")
-_PAVINGS = palette("b9b4a8 8fae98 a3a3a6 c4b596 a9aeb3")
+_PAVING, _GRASS, _SAND = rgb("b4b1aa"), rgb("9fb287"), rgb("c9bfa6")
 _GLASS = rgb("8fa9b8")
 _IRON = rgb("6b6b70")
 
 
-def draw_outdoors(space: Space, place: PlaceNote) -> None:
-    number, details = number_of(place.location), Random(place.seed)
-    layout, paving = Random(number), _PAVINGS[number % len(_PAVINGS)]
-    _sky(space, details)
-    _distance(space, layout, built_up=number % 4 != 3)
-    (_yard, _terrace, _street, _green)[number % 4](space, layout, paving)
-
-
-def _sky(space: Space, details: Random) -> None:
+def draw_sky(space: Space, details: Random) -> None:
     cloud = mix(space.light.horizon, space.paint(PAPER), 0.55)
     for x in range(-330, 331, 110):
         pen = space.flat((x + details.uniform(-25, 25), details.uniform(55, 125), 300))
@@ -34,17 +28,14 @@ def _sky(space: Space, details: Random) -> None:
         space.flat((70, 95, 290)).oval(0, 7, 7, lighter(LAMPLIGHT, 0.7), 0)
 
 
-def _distance(space: Space, layout: Random, *, built_up: bool) -> None:
+def draw_ground(space: Space, colour: Colour) -> None:
+    space.ground((-3000, 3000), (-50, 1000), colour)
+
+
+def _skyline(space: Space, layout: Random) -> None:
     haze = mix(space.light.horizon, space.light.zenith, 0.55)
-    for height, shade in ((42.0, 0.1), (24.0, 0.2)):
-        phase = layout.uniform(0, 6)
-        ridge = [
-            (float(x), height * (0.7 + 0.2 * math.sin(x / 70 + phase) + 0.1 * math.sin(x / 23 + phase)), 300.0)
-            for x in range(-700, 701, 14)
-        ]
-        space.face([(-700, -5, 300), *ridge, (700, -5, 300)], darker(haze, shade), inked=False, shining=True)
-    space.ground((-800, 800), (-50, 300), rgb("9fb287") if not built_up else rgb("a9adab"))
-    for x in range(-150, 150, 7) if built_up else ():
+    draw_ground(space, rgb("a9adab"))
+    for x in range(-150, 150, 7):
         wall, height = Wall(space, "back", layout.uniform(95, 110), x), layout.uniform(4, 15)
         wall.panel((0, 7.5), (0, height), darker(haze, layout.uniform(0.26, 0.4)), inked=False, shining=True)
         for _ in range(4):
@@ -102,70 +93,75 @@ def _street_lamp(space: Space, x: float, z: float) -> None:
     pen.oval(0.7 + 3.5j, 0.2, 0.09, space.lamp((x + 0.7 * inward, 3.3, z), 3))
 
 
-def _yard(space: Space, layout: Random, paving: Colour) -> None:
-    _paving(space, (-16, 16), 12, paving)
-    _tree(space, layout, 7, 15)
-    _building(Wall(space, "back", 12, -11.5), layout, 5.1, 1)
-    Wall(space, "back", 12).block((0, 18), (0, 1.1), (-0.3, 0), layout.choice(_FRONTS))
-    _building(Wall(space, "back", 11, -5.5), layout, 8.2, layout.choice((1, 2)), shop=True)
-    _street_lamp(space, 4.2, 9)
-    _tree(space, layout, -7.5, 9)
+def _yard(space: Space, layout: Random) -> None:
+    draw_ground(space, _SAND)
+    Wall(space, "back", 12, -16).block((0, 34), (0, 1.2), (-0.3, 0), layout.choice(_FRONTS))
+    _building(Wall(space, "back", 11, -7.5), layout, 6.7, 1)
 
 
-def _terrace(space: Space, layout: Random, paving: Colour) -> None:
-    concrete = rgb("cfc8b8")
-    _paving(space, (-7, 7), 9, paving)
-    space.block((-7, 7), (0, 0.85), (9, 9.25), concrete)
+def draw_frontage(space: Space, layout: Random, *, shop: bool = False) -> None:
+    """A building from outside."""
+    draw_ground(space, _PAVING)
+    _paving(space, (-16, 16), 11, _PAVING)
+    _building(Wall(space, "back", 11, -5), layout, 9.9, 2, shop=shop)
+
+
+def draw_outside_steps(space: Space, layout: Random) -> None:
+    draw_ground(space, _PAVING)
+    draw_steps(space, (-2, 2), 6, 16)
+
+
+def _rooftop(space: Space, layout: Random) -> None:
+    _skyline(space, layout)
+    _paving(space, (-7, 7), 9, _PAVING)
+    space.block((-7, 7), (0, 0.85), (9, 9.25), lighter(_PAVING, 0.3))
     for side in (-7, 7):
-        space.block((side, side * 1.03), (0, 0.85), (-3, 9), concrete)
-    _building(Wall(space, "left", -3.6, 8.8), layout, 3.4, 1)
-    space.flat((-3.5, 2.3, 6.3)).oval(0, 0.09, 0.09, space.lamp((-3.5, 2.3, 6.3), 2.6))
-    space.block((4.2, 5.8), (0, 0.5), (7.2, 8.6), darker(concrete))
-    tank = space.flat((5, 0.5, 7.7))
-    tank.shape("-.7,0! 0,-.05 .7,0! .7,1.4! .3,1.7 -.3,1.7 -.7,1.4!", space.paint(rgb("dfb94e")))
-    for band in (0.45, 0.9, 1.38):
-        tank.stroke([complex(-0.7, band), complex(0, band - 0.03), complex(0.7, band)], 1.5)
-    line = space.flat((0, 0, 8.3))
-    line.stroke("-3.6,2.2 0,1.95 3.4,2.2", 1.5)
-    line.shape("3.36,0! 3.36,2.3! 3.44,2.3! 3.44,0!", space.paint(_IRON))
-    for x in (-2.6, -1.9, 1.7, 2.4):
-        peg, drop = complex(x, 1.95 + 0.021 * x * x), layout.uniform(0.5, 0.8) * 1j
-        line.shape(
-            [peg - 0.25, peg + 0.25, peg + 0.27 - drop, peg - 0.23 - drop],
-            space.paint(lighter(layout.choice(_SIGNS), 0.5)),
-            curved=False,
-        )
+        space.block((side, side * 1.03), (0, 0.85), (-3, 9), lighter(_PAVING, 0.3))
 
 
-def _street(space: Space, layout: Random, paving: Colour) -> None:
-    _paving(space, (-9, 9), 60, lighter(paving, 0.3))
-    space.ground((-2.6, 2.6), (-4, 60), mix(paving, _IRON, 0.6), inked=True)
-    for dash in range(3, 40, 3):
+def _street(space: Space, layout: Random) -> None:
+    """The road alone, as it may run through a town, over a bridge or between fields."""
+    draw_ground(space, mix(_PAVING, _SAND, 0.4))
+    _paving(space, (-4.6, 4.6), 300, lighter(_PAVING, 0.3))
+    space.ground((-2.8, 2.8), (-4, 300), mix(_PAVING, _IRON, 0.6), inked=True)
+    for dash in range(3, 60, 3):
         space.ground((-0.05, 0.05), (dash, dash + 1.4), rgb("e3d9b0"))
-    sides: tuple[tuple[Side, float], ...] = (("left", -4.2), ("right", 4.2))
-    for start in (36, 29, 22, 16.5, 11, 5.6):
-        for side, plane in sides:
-            _building(
-                Wall(space, side, plane, start), layout, 5.1, layout.choice((1, 2, 2, 3)), shop=layout.random() < 0.6
-            )
-    for x, z in ((3.2, 22), (-3.2, 14), (3.2, 8.5)):
-        _street_lamp(space, x, z)
-    for z in (12, 12.8, 19):
-        space.flat((0, 0, z)).stroke("-4.2,4.9 0,4.3 4.2,5.2", 1.2)
-
-
-def _green(space: Space, layout: Random, paving: Colour) -> None:
-    bends = [(1.5 * math.sin(z / 6 - 0.5), float(z)) for z in range(-2, 60, 2)]
-    space.face([*((x - 2, 0, z) for x, z in bends), *((x + 2, 0, z) for x, z in reversed(bends))], paving)
-    for z in (44, 36, 29, 23, 17, 12):
+    for z in (46, 30, 18, 9):
         for side in (-1, 1):
-            _tree(space, layout, side * layout.uniform(5, 4 + z * 0.6), z)
-    for _ in range(40):
-        tuft = space.flat((layout.choice((-1, 1)) * layout.uniform(3.6, 9), 0, layout.uniform(3, 12)))
-        tuft.stroke("-.08,.12! -.03,0! 0,.17! .03,0! .09,.11!", 1.2, space.paint(rgb("64805a")))
-    bench = Wall(space, "back", 8, -4.8)
-    for along in (0.1, 1.5):
-        bench.block((along, along + 0.08), (0, 0.85), (0, 0.06), _IRON)
-    bench.block((0, 1.7), (0.58, 0.85), (0.06, 0.1), rgb("a9825c"))
-    bench.block((0, 1.7), (0.38, 0.45), (0.06, 0.5), rgb("a9825c"))
-    _street_lamp(space, 3.8, 9)
+            _street_lamp(space, 3.6 * side, z + side * layout.uniform(0, 1.5))
+
+
+def _waterside(space: Space, layout: Random) -> None:
+    water = rgb("6f9fb8")
+    draw_ground(space, water)
+    for _ in range(60):
+        z = 9 + layout.uniform(0, 7) ** 2
+        ripple = space.flat((layout.uniform(-1, 1) * z, 0, z))
+        ripple.stroke("-.6,0 -.2,.05 .2,0 .6,.05", 1.4, space.paint(lighter(water, 0.6)))
+    shore = [(x / 2, 0.0, 8 + 0.4 * math.sin(x / 3)) for x in range(-60, 61)]
+    space.face([(-30, 0, -4), *shore, (30, 0, -4)], _SAND)
+
+
+def _field(space: Space, layout: Random) -> None:
+    draw_ground(space, _GRASS)
+    for _ in range(90):
+        z = layout.uniform(3, 22)
+        tuft = space.flat((layout.uniform(-1, 1) * z, 0, z))
+        tuft.stroke("-.08,.12! -.03,0! 0,.17! .03,0! .09,.11!", 1.4, space.paint(rgb("64805a")))
+
+
+def _forest(space: Space, layout: Random) -> None:
+    _field(space, layout)
+    for z in (40, 30, 22, 16, 12):
+        for step in range(-z // 5, z // 5 + 1):
+            _tree(space, layout, step * 5 + layout.uniform(-1.5, 1.5), z + layout.uniform(-1, 1))
+
+
+EXTERIORS: Mapping[PlaceKind, Callable[[Space, Random], None]] = {
+    PlaceKind.STREET: _street,
+    PlaceKind.YARD: _yard,
+    PlaceKind.ROOFTOP: _rooftop,
+    PlaceKind.WATERSIDE: _waterside,
+    PlaceKind.FIELD: _field,
+    PlaceKind.FOREST: _forest,
+}

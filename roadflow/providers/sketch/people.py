@@ -1,80 +1,70 @@
-"""What a look looks like. Nothing here can know a person's age or sex, so the designs avoid saying."""
+"""What a look looks like. Only what the plan states is drawn. The rest is a neutral figure in a colour of its own."""
 
 from dataclasses import dataclass, replace
-from enum import Enum, auto
-from random import Random
-from typing import TypeVar
 
-from roadflow.providers.sketch.colours import INK, Colour, darker, mix, palette, rgb
+from roadflow.plan.vocabulary import Being, Build, Figure, Hairstyle
+from roadflow.providers.layout import Appearance
+from roadflow.providers.sketch.colours import INK, Colour, darker, lighter, mix, palette, rgb
 from roadflow.providers.sketch.notes import Look, number_of, seed_of
 
-_Choice = TypeVar("_Choice")
-
-
-class Hair(Enum):
-    BOB = auto()
-    PARTED = auto()
-    CAP = auto()
-    CURLS = auto()
-    KNOT = auto()
-    SPIKES = auto()
-    TAIL = auto()
-    BEANIE = auto()
-    SHAG = auto()
-    CROP = auto()
-    BRIM = auto()
-    BOWL = auto()
-
-
-class Cut(Enum):
-    JUMPER = auto()
-    JACKET = auto()
-    HOODIE = auto()
-    COAT = auto()
-    STRIPES = auto()
-    VEST = auto()
-    APRON = auto()
+_OWN_COLOURS = palette("d1493f 2f6fb5 e5a823 8a56ac 2f9467 ea7a30 27aeb8 df6fa0 86a832 36407f 8f5a36 e9e2cf 6d7b85")
+_OUTFIT_COLOURS = palette("4f8a66 f4f0e4 9a5f86 e3b93c 2b2b33 5aa0c4 b89a6e 55565e d98c8c 7b7f3c 7a2f3f")
+_STAINS = palette("3b8fd4 2a9db5 5f83d6")
+_PENCIL = rgb("aeadb2")
+# The colour of a wooden mannequin, and of a soft pencil: neither says anything of a person's skin or hair.
+_WOOD, _GRAPHITE, _GREY_HAIR = rgb("ecdfc8"), rgb("47434c"), rgb("b9b7bd")
+_WIDTHS = {Build.SLIGHT: 0.86, Build.AVERAGE: 1.0, Build.HEAVY: 1.24, None: 1.0}
+_STATURE_UP_TO_AGE = ((2, 0.45), (5, 0.6), (9, 0.72), (13, 0.85))
+OLD_AGE = 65
 
 
 @dataclass(frozen=True, slots=True)
 class Person:
-    hair: Hair
-    hair_colour: Colour
-    skin: Colour
+    appearance: Appearance
     own_colour: Colour
-    """Worn in some form with every outfit, and shown on the name tag."""
-    stature: float
-    build: float
-    glasses: bool
-    jaw: float
-    eyes: float
-    cut: Cut
+    """It tells them from the others, on the figure and on the name tag."""
     top: Colour
     trousers: Colour
+    skin: Colour = _WOOD
+    hair_colour: Colour = _GRAPHITE
+    band: Colour | None = None
+    """An outfit's cut and colour are prose, so it shows only as a band across the chest."""
     ink: Colour = INK
     stain: Colour | None = None
 
+    @property
+    def hair(self) -> Hairstyle | None:
+        return self.appearance.hair
 
-_OWN_COLOURS = palette("d1493f 2f6fb5 e5a823 8a56ac 2f9467 ea7a30 27aeb8 df6fa0 86a832 36407f 8f5a36 e9e2cf 6d7b85")
-_HAIR_COLOURS = palette("2f2a35 4b352b 38323a b9b7bd 7b452a 2d3142 a8642f 57402f c9a25a 332c2c 6b6660")
-_SKINS = palette("f6d7bb ecc5a0 dfb088 f2cfb4 d39e76 f0cba8 c48d66")
-_OUTFIT_COLOURS = palette("4f8a66 34436b 9a5f86 e3b93c b5553c 5aa0c4 b89a6e 55565e d98c8c 7b7f3c 7a2f3f")
-_OUTFIT_CUTS = (Cut.HOODIE, Cut.JACKET, Cut.VEST, Cut.COAT, Cut.STRIPES, Cut.APRON)
-_OWN_CUTS = (Cut.JUMPER, Cut.JACKET, Cut.VEST, Cut.JUMPER, Cut.STRIPES, Cut.HOODIE, Cut.COAT)
-_TROUSERS = palette("44506b 4b4850 7a6b58 36394a 66758a")
-_STAINS = palette("3b8fd4 2a9db5 5f83d6")
-_STATURES = (0.97, 1.05, 1.01, 0.92, 0.99, 1.04, 0.95, 1.02)
-_BUILDS = (0.9, 1.02, 1.12, 1.04, 0.94)
-_PENCIL = rgb("aeadb2")
+    @property
+    def being(self) -> Being:
+        return self.appearance.being
+
+    @property
+    def stature(self) -> float:
+        age = self.appearance.age
+        if age is not None and self.being is Being.PERSON:
+            for oldest, stature in _STATURE_UP_TO_AGE:
+                if age <= oldest:
+                    return stature
+        return {Figure.FEMALE: 0.96, Figure.MALE: 1.03, None: 1.0}[self.appearance.figure]
+
+    @property
+    def width(self) -> float:
+        return _WIDTHS[self.appearance.build] * {Figure.FEMALE: 0.9, Figure.MALE: 1, None: 0.93}[self.appearance.figure]
 
 
 def person_of(look: Look) -> Person:
-    person = _bare(look)
-    if look.outfit is not None or look.cloth is not None:
-        person = _dressed(person, look)
+    colour = _pick(_OWN_COLOURS, number_of(look.character))
+    person = Person(look.appearance, colour, look.cloth or colour, mix(darker(colour, 0.45), _GRAPHITE, 0.4))
+    if look.appearance.hair is None:  # With a wooden head, a mannequin would be taken for a bald man.
+        person = replace(person, skin=lighter(colour, 0.68))
+    if (look.appearance.age or 0) >= OLD_AGE:
+        person = replace(person, hair_colour=_GREY_HAIR)
+    if look.outfit is not None and look.cloth is None:
+        person = replace(person, band=_pick(_OUTFIT_COLOURS, number_of(look.outfit)))
     if look.state is not None:
-        stain = _pick(_STAINS, seed_of(look.state))
-        person = replace(person, stain=stain, top=darker(person.top, 0.15), trousers=darker(person.trousers, 0.25))
+        person = replace(person, stain=_pick(_STAINS, seed_of(look.state)), top=darker(person.top, 0.15))
     return person
 
 
@@ -91,30 +81,5 @@ def muted(person: Person) -> Person:
     )
 
 
-def _bare(look: Look) -> Person:
-    # The tables' lengths differ, so ids far apart still get a combination of their own.
-    number, details = number_of(look.character), Random(look.seed)
-    return Person(
-        hair=_pick(tuple(Hair), number),
-        hair_colour=_pick(_HAIR_COLOURS, number),
-        skin=_pick(_SKINS, number),
-        own_colour=_pick(_OWN_COLOURS, number),
-        stature=_pick(_STATURES, number),
-        build=_pick(_BUILDS, number),
-        glasses=number % 5 == 1,
-        jaw=_pick(_BUILDS, number) + details.uniform(-0.05, 0.05),
-        eyes=details.uniform(0.88, 1.1),
-        cut=_pick(_OWN_CUTS, number),
-        top=_pick(_OWN_COLOURS, number),
-        trousers=details.choice(_TROUSERS),
-    )
-
-
-def _dressed(person: Person, look: Look) -> Person:
-    number, details = number_of(look.outfit or "O04"), Random(look.outfit_seed)
-    top = look.cloth or mix(_pick(_OUTFIT_COLOURS, number), details.choice(_TROUSERS), details.uniform(0, 0.12))
-    return replace(person, cut=_pick(_OUTFIT_CUTS, number), top=top, trousers=details.choice(_TROUSERS))
-
-
-def _pick(choices: tuple[_Choice, ...], number: int) -> _Choice:
+def _pick(choices: tuple[Colour, ...], number: int) -> Colour:
     return choices[number % len(choices)]

@@ -4,15 +4,12 @@ from random import Random
 
 from PIL import Image, ImageOps, ImageStat
 
-from roadflow.plan.vocabulary import Angle, Setting, TimeOfDay
+from roadflow.plan.vocabulary import TimeOfDay
 from roadflow.providers.layout import PlateLayout
-from roadflow.providers.sketch.colours import LAMPLIGHT, WHITE, gradient, light_at, lit, mix
-from roadflow.providers.sketch.marks import add_glow, without_footer
-from roadflow.providers.sketch.notes import AttachedSketch, Notes, PlaceNote, seed_of
-from roadflow.providers.sketch.outdoors import draw_outdoors
-from roadflow.providers.sketch.pen import OVERSAMPLE
-from roadflow.providers.sketch.rooms import draw_room
-from roadflow.providers.sketch.space import Camera, Space
+from roadflow.providers.sketch.colours import PAPER, WHITE, light_at, lit, mix
+from roadflow.providers.sketch.marks import Pinboard, tag, without_footer
+from roadflow.providers.sketch.notes import AttachedSketch, Notes, PlaceNote, as_jpeg, seed_of
+from roadflow.providers.sketch.sets import draw_place, is_bare
 
 _DAYLIGHT_LEVEL = 150
 
@@ -27,22 +24,14 @@ def draw_plate(
         return relit(photo, layout.time), Notes(where=layout.location.name, time=layout.time)
     place = _place(layout, inherited)
     time = layout.time or inherited.time
-    return draw_place(place, time, None, size, hand), Notes(
-        place=place, where=inherited.where or layout.location.name, time=time
-    )
-
-
-def draw_place(
-    place: PlaceNote, time: TimeOfDay | None, angle: Angle | None, size: tuple[int, int], hand: Random
-) -> Image.Image:
-    light, large = light_at(time), (size[0] * OVERSAMPLE, size[1] * OVERSAMPLE)
-    sky = gradient(large, light.zenith, light.horizon, light.horizon)
-    space = Space(sky, Camera.at(large, angle, place.turn), light, hand)
-    (draw_room if place.setting is Setting.INTERIOR else draw_outdoors)(space, place)
-    image = space.image.reduce(OVERSAMPLE)
-    for centre, radius in space.glows:
-        add_glow(image, centre, radius, radius, LAMPLIGHT)
-    return image
+    image, where = draw_place(place, time, None, size, hand), inherited.where or layout.location.name
+    notes = Notes(place=place, where=where, time=time)
+    if is_bare(place):
+        # Stills take the stage without its name, which would lie behind their people.
+        notes = notes.model_copy(update={"empty_set": as_jpeg(image)})
+        name = tag(where, PAPER, size[1] // 14, widest_px=size[0] - 60)
+        Pinboard(image).pin(name, complex(size[0] / 2, size[1] * 0.4))
+    return image, notes
 
 
 def relit(picture: Image.Image, time: TimeOfDay | None) -> Image.Image:
@@ -53,11 +42,7 @@ def relit(picture: Image.Image, time: TimeOfDay | None) -> Image.Image:
 
 def _place(layout: PlateLayout, parent: Notes) -> PlaceNote:
     if parent.place is None:
-        return PlaceNote(
-            location=layout.location.id,
-            seed=seed_of(layout.location.description),
-            setting=layout.setting or Setting.INTERIOR,
-        )
+        return PlaceNote(location=layout.location.id, kind=layout.kind, setting=layout.setting)
     if layout.setting not in (None, parent.place.setting):
         return parent.place.model_copy(update={"setting": layout.setting, "turn": 0})
     if (layout.time or parent.time or TimeOfDay.DAY) is not (parent.time or TimeOfDay.DAY):

@@ -3,7 +3,11 @@
 from dataclasses import dataclass
 from enum import Enum, auto
 
+from roadflow.plan.vocabulary import Being, Posture
+
 HEADS_TALL = 6.6
+_OF_POSTURE = {Posture.STANDING: HEADS_TALL, Posture.SITTING: 5.15, Posture.KNEELING: 5.0, Posture.LYING: 1.45}
+_OF_BEING = {Being.ANIMAL: 2.6, Being.CREATURE: 3.6}
 
 
 class View(Enum):
@@ -22,10 +26,17 @@ class Pose:
     """Above zero the camera looks down on the figure, and below zero up at it."""
     glance: float = 0
     """Where the eyes look, from -1 for left to 1 for right."""
+    posture: Posture = Posture.STANDING
+    being: Being = Being.PERSON
 
     @property
     def heads_tall(self) -> float:
-        return self.foreshortened(HEADS_TALL * 1j).imag
+        return self.foreshortened(_OF_BEING.get(self.being, _OF_POSTURE[self.posture]) * 1j).imag
+
+    @property
+    def is_lying(self) -> bool:
+        """With the head where it would be, and the body to its right, or to its left if `mirrored`."""
+        return self.posture is Posture.LYING and self.being is Being.PERSON
 
     def foreshortened(self, point: complex) -> complex:
         below = max(point.imag - 1, 0)

@@ -48,7 +48,7 @@ def _ink(prop: str, name: str, side_px: int, hand: Random, *, pencil: bool = Fal
     weight_px = (0.8 + side_px / 230) * OVERSAMPLE
     pen = Pen(ImageDraw.Draw(image), lambda point: point * side_px * OVERSAMPLE, weight_px, hand)
     colour = mix(prop_colour(prop), _PENCIL, 0.8 if pencil else hand.uniform(0, 0.06))
-    label = (_tub, _case, _slab, _parcel)[number_of(prop) % 4](pen, colour)
+    label = _box(pen, colour)
     pen.shape(
         [label + corner for corner in (-0.23 - 0.07j, 0.23 - 0.07j, 0.23 + 0.07j, -0.23 + 0.07j)],
         PAPER,
@@ -64,38 +64,9 @@ def _ink(prop: str, name: str, side_px: int, hand: Random, *, pencil: bool = Fal
     return image
 
 
-def _tub(pen: Pen, colour: Colour) -> complex:
-    pen.shape(".1,.36! .9,.36! .84,.75! .72,.82 .5,.85 .28,.82 .16,.75!", colour)
-    pen.shape(".74,.4! .89,.4! .835,.745! .72,.812!", darker(colour), 0)
-    pen.shape(".06,.3! .94,.3! .94,.37! .78,.44 .5,.47 .22,.44 .06,.37!", lighter(colour, 0.6))
-    pen.oval(0.5 + 0.3j, 0.44, 0.11, lighter(colour, 0.78))
-    pen.oval(0.5 + 0.295j, 0.3, 0.062, lighter(colour, 0.68), 0.5)
-    return 0.48 + 0.62j
-
-
-def _case(pen: Pen, colour: Colour) -> complex:
-    _box(pen, colour, 0.36)
-    pen.shape(".3,.31! .33,.17! .67,.17! .7,.31! .65,.31! .63,.22! .37,.22! .35,.31!", darker(colour, 0.55))
-    for x in (0.17, 0.69):
-        pen.oval(complex(x, 0.46), 0.04, 0.04, lighter(colour, 0.7), 0.7)
-    return 0.43 + 0.66j
-
-
-def _slab(pen: Pen, colour: Colour) -> complex:
-    pen.shape(".24,.08! .86,.08! .86,.88! .8,.92! .18,.92! .18,.12!", darker(colour, 0.25))
-    pen.shape(".2,.125! .25,.095! .845,.095! .845,.87! .8,.9!", PAPER, 0.4)
-    pen.shape(".16,.13! .79,.13! .79,.93! .16,.93!", colour)
-    pen.shape(".16,.13! .22,.13! .22,.93! .16,.93!", darker(colour, 0.3), 0.6)
-    return 0.505 + 0.38j
-
-
-def _parcel(pen: Pen, colour: Colour) -> complex:
-    _box(pen, colour, 0.28)
-    pen.shape(".38,.44! .38,.28! .52,.18! .62,.18! .48,.28! .48,.44!", lighter(colour, 0.6), 0.5)
-    return 0.43 + 0.62j
-
-
-def _box(pen: Pen, colour: Colour, top: float) -> None:
-    pen.shape(f".8,{top}! .94,{top - 0.1}! .94,.72! .8,.84!", darker(colour, 0.25))
-    pen.shape(f".06,{top}! .2,{top - 0.1}! .94,{top - 0.1}! .8,{top}!", lighter(colour, 0.3))
-    pen.shape(f".06,{top}! .8,{top}! .8,.84! .06,.84!", colour)
+def _box(pen: Pen, colour: Colour) -> complex:
+    """Returns the middle of its front."""
+    pen.shape(".8,.3! .94,.2! .94,.72! .8,.84!", darker(colour, 0.25))
+    pen.shape(".06,.3! .2,.2! .94,.2! .8,.3!", lighter(colour, 0.3))
+    pen.shape(".06,.3! .8,.3! .8,.84! .06,.84!", colour)
+    return 0.43 + 0.57j

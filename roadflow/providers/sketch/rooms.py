@@ -1,103 +1,142 @@
-"""Interiors. The location's id chooses the colours and the furniture, and its description varies the small things."""
+"""Interiors. Each kind has only what any place of that kind has, and the location's id tints it."""
 
-from random import Random
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
 
-from roadflow.providers.sketch.colours import PAPER, darker, lighter, mix, palette, rgb
-from roadflow.providers.sketch.furniture import (
-    BAY_M,
-    Decor,
-    Piece,
-    bed,
-    counter,
-    door,
-    drawers,
-    rail,
-    shelves,
-    sofa,
-    table,
-    window,
-)
-from roadflow.providers.sketch.notes import PlaceNote, number_of
-from roadflow.providers.sketch.space import Space, Wall
+from roadflow.plan.vocabulary import PlaceKind
+from roadflow.providers.sketch.colours import PAPER, Colour, darker, lighter, mix, rgb
+from roadflow.providers.sketch.space import Space, Span, Wall
 
-_WALLS = palette("e2d5b4 c9d8d2 e6cfc2 cbd3e2 dcdcd4 cfd8b8 d9cbdb")
-_FLOORS = palette("c9ac6e a98c72 b3b4ac 9c7f68 a5b0a6")
-_WOODS = palette("a9825c 8a6a55 c3a67e")
-_CLOTHS = palette("7f9c9a b58273 8490b3 c2a55f 8ba373 a380a0")
-# The back wall from left to right, the left wall from the far end, and the right wall likewise.
-_LAYOUTS: tuple[tuple[tuple[Piece, ...], ...], ...] = (
-    ((counter, window, door), (rail, table), (bed, drawers)),
-    ((door, shelves, window, drawers), (table, shelves), (sofa, window)),
-    ((window, table, window), (shelves, door), (drawers, shelves)),
-    ((shelves, sofa, door), (window, drawers), (table, rail)),
-    ((window, window, drawers, door), (sofa, shelves), (table, table)),
-    ((drawers, door, table), (window, sofa), (shelves, window)),
-    ((table, door, counter, shelves), (window, window), (door, drawers)),
-)
+_WOOD, _STEEL, _FLOOR = rgb("b9a486"), rgb("a9afb3"), rgb("b8b0a4")
 
 
-def draw_room(space: Space, place: PlaceNote) -> None:
-    number = number_of(place.location)
-    colours = (table[number % len(table)] for table in (_WALLS, _FLOORS, _WOODS, _CLOTHS))
-    decor = Decor(next(colours), next(colours), next(colours), next(colours), Random(place.seed))
-    back, left, right = _LAYOUTS[number % len(_LAYOUTS)]
-    half, depth, height = len(back) * BAY_M / 2 + 0.3, 4.4 + 0.35 * len(back), 1.7 + 0.28 * len(back)
-    _shell(space, decor, half, depth, height)
-    _floor(space, decor, half, depth, tiled=number % 5 in (2, 4))
-    for bay, piece in enumerate(back):
-        piece(Wall(space, "back", depth, 0.3 - half + bay * BAY_M), decor)
-    for bay in range(2):
-        start = depth - 0.75 - bay * (BAY_M + 0.1)
-        left[bay](Wall(space, "left", -half, start), decor)
-        right[bay](Wall(space, "right", half, start), decor)
-    if space.camera.position[1] < height:
-        _pendant(space, decor, depth - 1.3, height)
+@dataclass(frozen=True, slots=True)
+class _Shell:
+    back: Wall
+    left: Wall
+    right: Wall
 
 
-def _shell(space: Space, decor: Decor, half: float, depth: float, height: float) -> None:
+def _shell(space: Space, tint: Colour, half: float, depth: float, height: float) -> _Shell:
     # From above the ceiling, the walls run on up, as on a sound stage.
-    top = height if space.camera.position[1] < height else 9
-    space.ground((-half, half), (-4, depth), decor.floor)
-    if top == height:
-        space.ground((-half, half), (-4, depth), mix(decor.wall, PAPER, 0.45), height)
-    walls = (
-        (Wall(space, "left", -half, depth), depth + 4, 0.13),
-        (Wall(space, "right", half, depth), depth + 4, 0.07),
-        (Wall(space, "back", depth, -half), 2 * half, 0),
-    )
-    for wall, length, shade in walls:
-        colour = darker(decor.wall, shade)
-        wall.panel((0, length), (0, top), colour)
-        for stripe in range(int(length / 0.4)):
-            space.line(wall.point(stripe * 0.4 + 0.2, 0), wall.point(stripe * 0.4 + 0.2, top), darker(colour, 0.05), 3)
-        wall.panel((0, length), (0, 0.1), darker(decor.wood, shade + 0.1))
-        wall.panel((0, length), (top - 0.06, top), lighter(colour, 0.4))
-
-
-def _floor(space: Space, decor: Decor, half: float, depth: float, *, tiled: bool) -> None:
-    seam, step = darker(decor.floor, 0.14), 0.6 if tiled else 0.3
-    for board in range(1, int(2 * half / step) + 1):
-        x = board * step - half
-        space.line((x, 0, -1), (x, 0, depth), seam)
-        for joint in range(0 if tiled else 3):
-            z = depth - 0.3 - joint * 1.7 - board % 3 * 0.55
-            space.line((x - step, 0, z), (x, 0, z), seam)
-    for row in range(1, 12 if tiled else 0):
-        space.line((-half, 0, depth - row * step), (half, 0, depth - row * step), seam)
+    top, floor = height if space.camera.position[1] < height else 9, mix(_FLOOR, tint, 0.25)
+    space.ground((-half, half), (-4, depth), floor)
+    for step in range(1, int(2 * half / 0.8) + 1):
+        space.line((step * 0.8 - half, 0, -1), (step * 0.8 - half, 0, depth), darker(floor, 0.1))
     if space.light.lamps_on:
-        space.pool(0, depth - 1.6, 1.5, decor.floor)
-    else:
-        sun = mix(decor.floor, rgb("fff6d8"), 0.38)
-        for x in (-0.65, 0.05):
-            space.face(
-                [(x, 0, depth - 0.9), (x + 0.6, 0, depth - 0.9), (x + 1.1, 0, depth - 2.3), (x + 0.45, 0, depth - 2.3)],
-                sun,
-                inked=False,
-            )
+        space.pool(0, min(depth - 1.6, 4.5), min(1.5, half * 0.9), floor)
+    if top == height:
+        space.ground((-half, half), (-4, depth), mix(tint, PAPER, 0.45), height)
+    shell = _Shell(
+        Wall(space, "back", depth, -half), Wall(space, "left", -half, depth), Wall(space, "right", half, depth)
+    )
+    for wall, length, shade in (
+        (shell.left, depth + 4, 0.13),
+        (shell.right, depth + 4, 0.07),
+        (shell.back, 2 * half, 0),
+    ):
+        wall.panel((0, length), (0, top), darker(tint, shade))
+        wall.panel((0, length), (0, 0.1), darker(tint, shade + 0.25))
+    if top == height:
+        lamp = (0.0, height - 0.02, min(depth - 1.3, 4.5))
+        space.flat(lamp).oval(0, 0.2, 0.035, space.lamp(lamp, 2.3))
+    return shell
 
 
-def _pendant(space: Space, decor: Decor, z: float, height: float) -> None:
-    pen = space.flat((0, height, z))
-    pen.stroke("0,0 0,-.12 0,-.24", 2)
-    pen.oval(-0.33j, 0.06, 0.06, space.lamp((0, height - 0.4, z), 2.3))
-    pen.shape("-.2,-.32! -.1,-.2 0,-.17 .1,-.2 .2,-.32!", space.paint(decor.cloth))
+def _door(wall: Wall, at: float) -> None:
+    wall.panel((at, at + 1), (0, 2.1), darker(_WOOD, 0.25))
+    wall.panel((at + 0.07, at + 0.93), (0, 2.03), _WOOD)
+    wall.panel((at + 0.8, at + 0.86), (1, 1.06), _STEEL)
+
+
+def _window(wall: Wall, along: Span, up: Span = (1, 2.05)) -> None:
+    """It shows the hour, and no view."""
+    light = wall.space.light
+    wall.panel((along[0] - 0.06, along[1] + 0.06), (up[0] - 0.06, up[1] + 0.06), lighter(_STEEL, 0.5))
+    for step in range(8):
+        low, sky = up[0] + step * (up[1] - up[0]) / 8, mix(light.horizon, light.zenith, step / 9)
+        wall.panel(along, (low, up[1]), sky, inked=False, shining=True)
+
+
+def _room(space: Space, tint: Colour) -> None:
+    shell = _shell(space, tint, 2.8, 5.5, 2.55)
+    _window(shell.back, (1.0, 2.4))
+    _door(shell.back, 3.9)
+
+
+def _office(space: Space, tint: Colour) -> None:
+    shell = _shell(space, tint, 3.6, 6, 2.8)
+    for at in (0.6, 2.2, 3.8):
+        _window(shell.back, (at, at + 1.4), (1, 2.3))
+    _door(shell.back, 5.7)
+    for wall, at in ((shell.back, 2.2), (shell.left, 0.9), (shell.right, 1.3)):
+        for end in (at, at + 1.05):
+            wall.block((end, end + 0.45), (0, 0.7), (0.1, 0.75), _STEEL)
+        wall.block((at - 0.04, at + 1.54), (0.7, 0.76), (0.05, 0.8), _WOOD)
+        wall.block((at + 0.2, at + 0.55), (0.76, 0.86), (0.3, 0.6), PAPER)
+
+
+def _corridor(space: Space, tint: Colour) -> None:
+    shell = _shell(space, tint, 1.7, 15, 2.6)
+    _door(shell.back, 1.2)
+    for at in (1.5, 4.5, 7.5, 10.5):
+        _door(shell.left, at)
+        _door(shell.right, at + 1)
+
+
+def draw_steps(space: Space, x: Span, near: float, count: int) -> None:
+    for step in reversed(range(count)):
+        space.block(x, (0, 0.18 * (step + 1)), (near + 0.3 * step, near + 0.3 * (step + 1)), lighter(_FLOOR, 0.25))
+    for side in x:
+        space.line((side, 1, near), (side, 0.9 + 0.18 * count, near + 0.3 * count), darker(_STEEL, 0.5), 7)
+        space.line((side, 0, near), (side, 1, near), darker(_STEEL, 0.5), 7)
+
+
+def _stairs(space: Space, tint: Colour) -> None:
+    _shell(space, tint, 2.4, 9.6, 4.8)
+    draw_steps(space, (-1.3, 1.3), 5.4, 14)
+
+
+def _shop(space: Space, tint: Colour) -> None:
+    shell = _shell(space, tint, 3.6, 6.4, 2.8)
+    _window(shell.left, (0.5, 2.8), (0.5, 2.3))
+    _door(shell.back, 0.4)
+    for height in (1.3, 1.7, 2.1):
+        shell.back.block((2.2, 6.8), (height, height + 0.05), (0, 0.25), _WOOD)
+    shell.back.block((2.4, 6.6), (0, 0.95), (0.7, 1.2), darker(_WOOD, 0.12))
+    shell.back.block((2.3, 6.7), (0.95, 1.02), (0.65, 1.28), lighter(_WOOD, 0.3))
+
+
+def _hall(space: Space, tint: Colour) -> None:
+    shell = _shell(space, tint, 8, 16, 6)
+    for at in (7, 8):
+        _door(shell.back, at)
+    for at in (1, 4, 7):
+        for wall in (shell.left, shell.right):
+            _window(wall, (at, at + 1.8), (3.6, 5.2))
+            wall.block((at + 2.2, at + 2.6), (0, 6), (0, 0.4), darker(tint, 0.1))
+
+
+def _vehicle(space: Space, tint: Colour) -> None:
+    """A cabin, as it may be a car, a bus or a train."""
+    shell = _shell(space, darker(tint, 0.45), 1.9, 4.6, 2.0)
+    _window(shell.back, (0.35, 3.45), (1.15, 1.82))
+    for at in (0.25, 1.55, 2.85):
+        for wall in (shell.left, shell.right):
+            _window(wall, (at, at + 1.1), (1.05, 1.8))
+    for x in (-1.0, 1.0):
+        seat, cloth = space.flat((x, 0, 4.1)), space.paint(darker(_STEEL, 0.5))
+        seat.shape("-.2,1.1! -.22,1.38 0,1.46 .22,1.38 .2,1.1!", cloth)
+        seat.shape("-.62,.3! -.6,.95 -.4,1.15 .4,1.15 .6,.95 .62,.3!", cloth)
+        space.block((x - 0.62, x + 0.62), (0.1, 0.42), (3.55, 4.1), darker(_STEEL, 0.45))
+
+
+INTERIORS: Mapping[PlaceKind, Callable[[Space, Colour], None]] = {
+    PlaceKind.ROOM: _room,
+    PlaceKind.OFFICE: _office,
+    PlaceKind.CORRIDOR: _corridor,
+    PlaceKind.STAIRS: _stairs,
+    PlaceKind.SHOP: _shop,
+    PlaceKind.HALL: _hall,
+    PlaceKind.VEHICLE: _vehicle,
+}

@@ -4,11 +4,13 @@ from random import Random
 
 from PIL import Image
 
+from roadflow.plan.vocabulary import Being
 from roadflow.providers.layout import LookLayout
 from roadflow.providers.sketch.cutting import GROUND, main_colour
 from roadflow.providers.sketch.likeness import TURNAROUND, Likeness, SheetCell, cells
 from roadflow.providers.sketch.marks import Pinboard, framed, tag
-from roadflow.providers.sketch.notes import AttachedSketch, Look, Notes, seed_of
+from roadflow.providers.sketch.notes import AttachedSketch, Look, Notes
+from roadflow.providers.sketch.poses import View
 
 
 def draw_look_sheet(
@@ -18,7 +20,10 @@ def draw_look_sheet(
     sheet = Image.new("RGB", size, GROUND)
     *views, last = cells(size)
     for cell, pose in zip(views, TURNAROUND, strict=True):
-        figure = likeness.figure(cell.size, cell.crown, cell.head_px, pose, hand)
+        crown, head_px = cell.crown, cell.head_px
+        if likeness.person.being is Being.ANIMAL:  # It is long and low, and its head is at one end.
+            crown, head_px = crown + head_px * complex(0.75 * (pose.view is View.SIDE), 2), head_px * 0.85
+        figure = likeness.figure(cell.size, crown, head_px, pose, hand)
         sheet.paste(figure, cell.box, figure)
     card = _card(layout, likeness, pictures[1] if len(pictures) > 1 else None, last, hand)
     sheet.paste(card, last.box)
@@ -27,15 +32,13 @@ def draw_look_sheet(
 
 def _look(layout: LookLayout, pictures: list[AttachedSketch]) -> Look:
     """The person is whoever picture 1 shows, right or wrong."""
-    if not pictures:
-        look = Look(character=layout.character.id, seed=seed_of(layout.character.description))
-    else:
-        look = Likeness.of(layout.character.id, pictures[0]).look
+    look = Likeness.of(layout.character.id, pictures[0]).look if pictures else Look(character=layout.character.id)
+    if not (layout.outfit or layout.state) or look.portrait:
+        # Someone at another age keeps the colour of the sheet that they are drawn from.
+        look = look.model_copy(update={"appearance": layout.appearance})
     if layout.outfit and not (layout.state and look.outfit):
         cloth = main_colour(pictures[1].image) if len(pictures) > 1 else None
-        look = look.model_copy(
-            update={"outfit": layout.outfit.id, "outfit_seed": seed_of(layout.outfit.description), "cloth": cloth}
-        )
+        look = look.model_copy(update={"outfit": layout.outfit.id, "cloth": cloth})
     return look.model_copy(update={"state": layout.state}) if layout.state else look
 
 
@@ -49,7 +52,7 @@ def _card(
     foot, board = complex(card.width / 2, cell.crown.imag + face.height), Pinboard(card)
     lines = (
         (layout.character.name, person.own_colour),
-        (layout.outfit and layout.outfit.name, person.top),
+        (layout.outfit and layout.outfit.name, person.band or person.top),
         (layout.state, person.stain),
     )
     for text, colour in lines:

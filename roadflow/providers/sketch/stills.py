@@ -5,16 +5,17 @@ from random import Random
 
 from PIL import Image, ImageOps
 
-from roadflow.plan.vocabulary import Angle, Direction, Focus, Framing, Presence
-from roadflow.providers.layout import StillLayout
+from roadflow.plan.vocabulary import Angle, BodyPart, Direction, Focus, Framing, Position, Presence, Viewpoint
+from roadflow.providers.layout import StagedFigure, StillLayout
 from roadflow.providers.sketch.backdrops import backdrop_of
 from roadflow.providers.sketch.blocking import Mark
 from roadflow.providers.sketch.colours import INK, darker, light_at, rgb, under
-from roadflow.providers.sketch.frame import DUTCH_DEGREES, WOOD, Frame
-from roadflow.providers.sketch.inserts import add_insert, is_insert
-from roadflow.providers.sketch.marks import FOOTER_PX, framed
+from roadflow.providers.sketch.frame import DUTCH_DEGREES, PLINTH, Frame
+from roadflow.providers.sketch.inserts import add_hand, add_insert, is_insert
+from roadflow.providers.sketch.marks import FOOTER_PX, add_corners, framed, tag
 from roadflow.providers.sketch.notes import AttachedSketch, Notes
-from roadflow.providers.sketch.poses import View
+from roadflow.providers.sketch.poses import Pose, View
+from roadflow.providers.sketch.sets import is_bare
 
 _PROP_SIZE = {
     Framing.EXTREME_WIDE: 0.08,
@@ -40,12 +41,17 @@ def draw_still(
     else:
         _add_people(frame)
         _add_props(frame)
+        _add_parts(frame)
     _add_depicted(frame)
+    _add_viewer(frame)
+    place = backdrop.notes.place
+    if layout.place and (not layout.background or (place is not None and is_bare(place))):
+        frame.tags.append((tag(backdrop.notes.where or layout.place, PLINTH, 17, widest_px=420), 0j))
     return frame.finished(), backdrop.notes.model_copy(update={"spots": frame.spots})
 
 
 def _add_people(frame: Frame) -> None:
-    marks = frame.blocking.marks({who: likeness.person.stature for who, likeness in frame.likeness.items()})
+    marks = frame.blocking.marks({who: likeness.person for who, likeness in frame.likeness.items()})
     for mark in marks:
         _add_light_and_shadow(frame, mark)
     for mark in marks:
@@ -54,6 +60,36 @@ def _add_people(frame: Frame) -> None:
             _add_arrow(frame, mark, mark.figure.moving)
     for mark in reversed(marks):
         _add_name(frame, mark)
+
+
+def _add_parts(frame: Frame) -> None:
+    """A hand or a shoulder that enters the frame, in its owner's colours."""
+    for index, figure in enumerate(each for each in frame.layout.figures if each.part):
+        if figure.part is BodyPart.HAND:
+            add_hand(frame, figure, index, frame.blocking.unit_px * 0.16, frame.width * 0.2)
+        else:
+            _add_shoulder(frame, figure, 1 if figure.position is Position.RIGHT else -1)
+
+
+def _add_viewer(frame: Frame) -> None:
+    if (viewer := frame.layout.viewer) is None:
+        return
+    if frame.layout.viewpoint is Viewpoint.OVER_SHOULDER:
+        _add_shoulder(frame, viewer, frame.blocking.viewer_side)
+        return
+    if viewer.part is BodyPart.HAND:
+        add_hand(frame, viewer, 0, frame.blocking.unit_px * 0.16, frame.width * 0.2)
+    add_corners(frame.canvas, frame.margin)
+    frame.name(viewer, complex(frame.width / 2, 0), "POV · {}")
+
+
+def _add_shoulder(frame: Frame, figure: StagedFigure, side: int) -> None:
+    """From behind, nearer than anyone else, and cut by the edge of the frame."""
+    head_px = min(max(frame.blocking.head_px * 1.3, frame.blocking.unit_px * 0.46), frame.width * 0.42)
+    x = frame.width / 2 + side * (frame.width / 2 - head_px * 0.42)
+    pose = Pose(View.BACK, being=frame.likeness[figure.id].person.being)
+    _add_person(frame, Mark(figure, complex(x, frame.height - head_px * 1.62), head_px, pose))
+    frame.name(figure, complex(x, frame.height))
 
 
 def _add_light_and_shadow(frame: Frame, mark: Mark) -> None:
@@ -66,11 +102,11 @@ def _add_light_and_shadow(frame: Frame, mark: Mark) -> None:
 
 
 def _add_person(frame: Frame, mark: Mark) -> None:
-    reach = mark.head_px * (1.9 if mark.pose.walking or mark.feet.imag < 2 * frame.height else 1.3)
+    reach = mark.head_px * (6.5 if mark.pose.is_lying else 2.8 if mark.feet.imag < 2 * frame.height else 1.9)
     left = round(max(mark.crown.real - reach, -frame.margin))
     right = round(min(mark.crown.real + reach, frame.width + frame.margin))
-    top = round(max(mark.crown.imag - 0.3 * mark.head_px, -frame.margin))
-    foot = round(min(mark.feet.imag + 0.2 * mark.head_px, frame.height + frame.margin))
+    top = round(max(mark.crown.imag - 0.5 * mark.head_px, -frame.margin))
+    foot = round(min(mark.feet.imag + 0.5 * mark.head_px, frame.height + frame.margin))
     corner, size = complex(left, top), (max(1, right - left), max(1, foot - top))
     likeness = frame.likeness[mark.figure.id]
     frame.paste(likeness.figure(size, mark.crown - corner, mark.head_px, mark.pose, frame.hand), corner)
@@ -96,7 +132,7 @@ def _add_arrow(frame: Frame, mark: Mark, moving: Direction) -> None:
 
 
 def _add_props(frame: Frame) -> None:
-    """On the floor in a wide shot, and otherwise on a stand at the foot of the frame."""
+    """On the floor in a wide shot, and otherwise on a plinth at the foot of the frame."""
     layout, blocking = frame.layout, frame.blocking
     share = _PROP_SIZE[layout.framing] * (1.6 if layout.focus is Focus.OBJECT else 1)
     longest = min(share * blocking.unit_px, frame.width / (len(layout.items) + 2))
@@ -106,7 +142,7 @@ def _add_props(frame: Frame) -> None:
             y = min(blocking.floor_y(blocking.head_px * 1.05), lowest)
         else:
             y = lowest - (frame.height * 0.06 if layout.framing is Framing.MEDIUM else 0)
-            frame.table(x - longest * 0.68, x + longest * 0.68, y - longest * 0.18, y + longest * 0.09)
+            frame.plinth(x - longest * 0.68, x + longest * 0.68, y - longest * 0.18, y + longest * 0.09)
         frame.stand(item, complex(x, y), longest)
 
 
@@ -119,7 +155,7 @@ def _add_depicted(frame: Frame) -> None:
     longest = max(16, min(frame.blocking.unit_px * share, frame.width / (len(depicted) + 1)))
     for figure in depicted:
         bust = frame.likeness[figure.id].bust((round(longest * 0.82), round(longest)), frame.hand)
-        card = ImageOps.expand(framed(bust, longest), round(longest / 24), darker(WOOD, 0.45))
+        card = ImageOps.expand(framed(bust, longest), round(longest / 24), darker(PLINTH, 0.45))
         top = complex(frame.claim(figure.id, figure.position), frame.height * 0.12)
         frame.paste(card, top - card.width / 2)
         frame.name(figure, top + 1j * (card.height + 24))

@@ -7,12 +7,36 @@ from io import BytesIO
 
 from PIL import Image, ImageChops, ImageFilter, ImageStat
 
-from roadflow.plan.vocabulary import Angle, Depth, Direction, Focus, Framing, Position, Presence, Setting, TimeOfDay
+from roadflow.plan.vocabulary import (
+    Angle,
+    BodyPart,
+    Depth,
+    Direction,
+    Focus,
+    Framing,
+    Hairstyle,
+    PlaceKind,
+    Position,
+    Posture,
+    Presence,
+    Setting,
+    TimeOfDay,
+    Viewpoint,
+)
 from roadflow.providers.images import ImageRequest
-from roadflow.providers.layout import Figure, LookLayout, PlateLayout, PropLayout, StillLayout, Subject
+from roadflow.providers.layout import (
+    Appearance,
+    LookLayout,
+    PlateLayout,
+    PropLayout,
+    StagedFigure,
+    StillLayout,
+    Subject,
+)
 from roadflow.providers.sketch.model import SketchModel
 from roadflow.rules.references.roles import RefRole
 
+BOBBED = Appearance(hair=Hairstyle.BOB)
 _ENUMS = {
     "angle": Angle,
     "background": RefRole,
@@ -20,7 +44,11 @@ _ENUMS = {
     "facing": Direction,
     "focus": Focus,
     "moving": Direction,
+    "kind": PlaceKind,
+    "part": BodyPart,
     "position": Position,
+    "posture": Posture,
+    "viewpoint": Viewpoint,
     "setting": Setting,
     "time": TimeOfDay,
 }
@@ -37,8 +65,10 @@ def drawn(layout, pictures=(), ratio="16:9", attempt=1, prompt=""):
 
 
 @cache
-def sheet(character, outfit=None, state=None, ratio="16:9"):
-    layout = LookLayout(Subject(character, "서연", ""), outfit and Subject(outfit, "work clothes", ""), state)
+def sheet(character, outfit=None, state=None, ratio="16:9", appearance=BOBBED):
+    layout = LookLayout(
+        Subject(character, "서연", ""), outfit and Subject(outfit, "work clothes", ""), state, appearance
+    )
     source = [sheet(character, outfit if state else None, ratio=ratio)] if outfit or state else []
     return drawn(layout, source, ratio)
 
@@ -50,12 +80,14 @@ def prop_sheet(prop, ratio="16:9"):
 
 @cache
 def plate(location, parent=None, ratio="16:9", number=1, **fields):
-    layout = PlateLayout(f"{location}B{number:02}", Subject(location, "옥탑방", ""), "", **_typed(fields))
+    layout = PlateLayout(
+        f"{location}B{number:02}", Subject(location, "옥탑방", ""), "", **_typed({"kind": "office"} | fields)
+    )
     return drawn(layout, [parent] if parent else [], ratio)
 
 
 def figure(character, picture=None, presence="in_frame", name="서연", **fields):
-    return Figure(character, name, Presence(presence), picture, **_typed(fields))
+    return StagedFigure(character, name, Presence(presence), picture, **_typed(fields))
 
 
 def still(framing, pictures=(), figures=(), ratio="16:9", **fields):

@@ -7,9 +7,23 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from PIL import Image, ImageDraw, ImageFilter
 
-from roadflow.plan.vocabulary import Angle, Depth, Direction, Focus, Framing, Position, Presence, Setting, TimeOfDay
+from roadflow.plan.vocabulary import (
+    Angle,
+    Being,
+    BodyPart,
+    Depth,
+    Direction,
+    Focus,
+    Framing,
+    Position,
+    Posture,
+    Presence,
+    Setting,
+    TimeOfDay,
+    Viewpoint,
+)
 from roadflow.providers.images import ImageRequest
-from roadflow.providers.layout import Figure, Item, LookLayout, PlateLayout, PropLayout, StillLayout, Subject
+from roadflow.providers.layout import Item, LookLayout, PlateLayout, PropLayout, StagedFigure, StillLayout, Subject
 from roadflow.providers.outcomes import CallError
 from roadflow.providers.sketch.model import SketchModel
 from roadflow.rules.references.roles import BACKGROUND_ROLES
@@ -78,10 +92,9 @@ def test_twelve_characters_differ_from_each_other():
     assert min(difference(first, second) for first, second in combinations(views, 2)) > 12
 
 
-@pytest.mark.parametrize("setting", ["interior", "exterior"])
-def test_locations_differ_from_each_other(setting):
-    plates = [plate(f"L{number:02}", setting=setting) for number in range(1, 6)]
-    assert min(difference(first, second) for first, second in combinations(plates, 2)) > 8
+def test_rooms_of_one_kind_are_told_apart_by_their_tint():
+    plates = [plate(f"L{number:02}") for number in range(1, 6)]
+    assert min(difference(first, second) for first, second in combinations(plates, 2)) > 5
 
 
 def test_a_child_plate_is_the_place_in_its_parent_picture():
@@ -89,9 +102,10 @@ def test_a_child_plate_is_the_place_in_its_parent_picture():
         edges = opened(data).convert("L").resize((256, 144)).filter(ImageFilter.FIND_EDGES)
         return saved(edges.point(lambda level: 255 * (level > 12)))
 
-    own, mistaken = (plate("L01", plate(parent), time="dawn", number=2) for parent in ("L01", "L02"))
-    assert difference(lines(own), lines(plate("L01"))) < difference(lines(own), lines(plate("L02"))) / 2
-    assert difference(lines(mistaken), lines(plate("L02"))) < difference(lines(mistaken), lines(plate("L01"))) / 2
+    office, stairs = plate("L01"), plate("L02", kind="stairs")
+    own, mistaken = (plate("L01", parent, time="dawn", number=2) for parent in (office, stairs))
+    assert difference(lines(own), lines(office)) < difference(lines(own), lines(stairs)) / 2
+    assert difference(lines(mistaken), lines(stairs)) < difference(lines(mistaken), lines(office)) / 2
 
 
 def test_a_child_plate_at_the_same_hour_is_another_view():
@@ -146,7 +160,7 @@ def maybe(values):
 
 PICTURE = maybe([1, 2, 3])
 FIGURES = st.builds(
-    Figure,
+    StagedFigure,
     id=st.sampled_from([f"C{number:02}" for number in (0, 1, 2, 3, 4, 5, 6, 7, 8, 99, 1234)]),
     name=st.text(max_size=200),
     presence=st.sampled_from([Presence.IN_FRAME, Presence.BACKGROUND, Presence.DEPICTED]),
@@ -156,6 +170,9 @@ FIGURES = st.builds(
     depth=maybe(Depth),
     facing=maybe(Direction),
     moving=maybe(Direction),
+    posture=maybe(Posture),
+    part=maybe(BodyPart),
+    being=st.sampled_from(Being),
     gaze_target=maybe(["C01", "P01", "the door"]),
 )
 ITEMS = st.builds(Item, st.sampled_from(["P01", "P02", "P03", "P04"]), st.text(max_size=90), PICTURE, maybe(Position))
@@ -169,6 +186,8 @@ STILLS = st.builds(
     setting=maybe(Setting),
     figures=st.lists(FIGURES, max_size=8, unique_by=lambda each: each.id).map(tuple),
     items=st.lists(ITEMS, max_size=4, unique_by=lambda each: each.id).map(tuple),
+    viewpoint=maybe(Viewpoint),
+    viewer=st.none() | FIGURES,
     extras=st.sampled_from([(), (2, 3)]),
 )
 

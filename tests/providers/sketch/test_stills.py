@@ -10,8 +10,8 @@ from roadflow.providers.layout import Item
 from tests.providers.sketch.studio import difference, figure, opened, patch, plate, prop_sheet, saved, sheet, still
 
 PLATE = "background_chain_ref"
-RED_JUMPER, BLUE_JACKET, GREEN_HOODIE = (209, 73, 63), (47, 111, 181), (79, 138, 102)
-SKIN, DARK_HAIR, ARROW = (246, 215, 187), (47, 42, 53), (255, 90, 54)
+RED_JUMPER, BLUE_JACKET, GREEN_BAND = (209, 73, 63), (47, 111, 181), (79, 138, 102)
+SKIN, DARK_HAIR, ARROW = (236, 223, 200), (71, 67, 76), (255, 90, 54)
 GREY = saved(Image.new("RGB", (1024, 576), (128, 128, 128)))
 
 
@@ -84,9 +84,9 @@ def test_someone_sent_in_words_is_only_pencilled_in():
     assert patch(picture, RED_JUMPER).area == 0
 
 
-def test_an_outfit_changes_the_clothes_and_keeps_the_person():
+def test_an_outfit_is_a_band_and_keeps_the_person():
     bare, dressed = alone(), alone(picture=sheet("C01", "O01"))
-    assert patch(dressed, GREEN_HOODIE, tolerance=16).area > 10 * patch(dressed, RED_JUMPER).area
+    assert patch(dressed, GREEN_BAND).area > 5000 > patch(bare, GREEN_BAND).area
     assert patch(dressed, DARK_HAIR, above=0.4).area == pytest.approx(patch(bare, DARK_HAIR, above=0.4).area, rel=0.05)
 
 

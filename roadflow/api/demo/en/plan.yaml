@@ -5,26 +5,45 @@ entities:
   - id: C01
     kind: character
     name: Seo-yeon
+    age: 28
+    figure: female
+    build: slight
+    hair: bob
     description: a Korean woman of 28, small and wiry, with a blunt black bob she cuts herself and a sunburnt nose
   - id: C02
     kind: character
     name: Do-jin
+    age: 31
+    figure: male
+    build: slight
+    hair: short
+    glasses: true
     description: a tall, thin Korean man of 31, with side-parted brown hair and round wire glasses
   - id: C03
     kind: character
     name: Mr Bae
+    age: 55
+    figure: male
+    build: heavy
+    hair: short
     description: a broad Korean man in his fifties, in a yellow cap and a yellow work vest
   - id: C04
     kind: character
     name: Mrs Oh
+    age: 76
+    figure: female
+    hair: curly
     description: a short Korean woman of 76, very upright, with a tight silver perm and a purple knitted top
   - id: C05
     kind: character
     name: Passer-by
     description: a student hurrying home with a bag held overhead
-  - id: C11
+  - id: C06
     kind: character
     name: The late Mr Oh
+    age: 70
+    figure: male
+    hair: short
     description: a grey-haired Korean man of 70 in a brown fishing hat, trying not to smile
   - id: O01
     kind: outfit
@@ -57,6 +76,7 @@ entities:
   - id: L01
     kind: location
     name: rooftop room
+    place_kind: room
     description: 'a poor, cramped one-room shack on the roof of an old brick house in Seoul: a low ceiling with a leak
       stain, yellow vinyl flooring, mouldy wallpaper, a one-bowl sink, one sliding window and a steel door'
     required_cues: [yellow vinyl flooring, 'low, water-stained ceiling', one-bowl sink]
@@ -64,11 +84,13 @@ entities:
   - id: L02
     kind: location
     name: rooftop
+    place_kind: rooftop
     description: a flat roof in peeling green waterproof paint, with a low parapet, a yellow water tank, a washing line
       and the city below
   - id: L03
     kind: location
     name: lane
+    place_kind: street
     description: a narrow hillside lane of small shops and brick houses, under tangled power lines
 
 plates:
@@ -387,7 +409,7 @@ shots:
     lens_mm: 50
     cast:
       - {id: C01, outfit: O04, state: soaked, position: left}
-      - {id: C11, presence: depicted, position: right}
+      - {id: C06, presence: depicted, position: right}
     props:
       - {id: P03, reference_required: true, position: center}
     previous:
@@ -395,7 +417,7 @@ shots:
       usage: zoom_in_detail
       keep:
         - {label: the rent book, entity_type: prop, id: P03}
-    prompt: The wet hand of C01O04 on P03. A small photograph of C11 has been keeping the place.
+    prompt: The wet hand of C01O04 on P03. A small photograph of C06 has been keeping the place.
     dialogue:
       - speaker: Seo-yeon
         text: March, cleared the snow from the stairs. Paid. April, changed my light. Paid. May, carried me to the clinic.

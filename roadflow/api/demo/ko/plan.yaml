@@ -5,26 +5,45 @@ entities:
   - id: C01
     kind: character
     name: 서연
+    age: 28
+    figure: female
+    build: slight
+    hair: bob
     description: 스물여덟 살 한국 여자. 작고 다부진 몸, 직접 자른 검은 단발머리, 볕에 탄 콧등
   - id: C02
     kind: character
     name: 도진
+    age: 31
+    figure: male
+    build: slight
+    hair: short
+    glasses: true
     description: 서른한 살 한국 남자. 키가 크고 말랐으며 옆 가르마를 탄 갈색 머리에 둥근 철테 안경
   - id: C03
     kind: character
     name: 배 기사
+    age: 55
+    figure: male
+    build: heavy
+    hair: short
     description: 오십 대 한국 남자. 떡 벌어진 어깨, 노란 모자와 노란 작업 조끼
   - id: C04
     kind: character
     name: 오 여사
+    age: 76
+    figure: female
+    hair: curly
     description: 일흔여섯 살 한국 여자. 작은 키에 꼿꼿한 허리, 은빛 뽀글 파마, 보라색 니트
   - id: C05
     kind: character
     name: 행인
     description: 가방을 머리에 이고 집으로 뛰어가는 학생
-  - id: C11
+  - id: C06
     kind: character
     name: 오 여사의 남편
+    age: 70
+    figure: male
+    hair: short
     description: 갈색 낚시 모자를 쓴 일흔 살 한국 남자. 흰머리, 웃음을 참는 얼굴
   - id: O01
     kind: outfit
@@ -57,16 +76,19 @@ entities:
   - id: L01
     kind: location
     name: 옥탑방
+    place_kind: room
     description: 서울의 낡은 벽돌집 옥상에 얹은 좁고 허름한 단칸방. 물 얼룩이 진 낮은 천장, 노란 장판, 곰팡이 핀 벽지, 한 칸짜리 싱크대, 미닫이 창문 하나와 철문
     required_cues: [노란 장판, 물 얼룩이 진 낮은 천장, 한 칸짜리 싱크대]
     forbidden_cues: [샹들리에, 대리석, 통유리창, 소파]
   - id: L02
     kind: location
     name: 옥상
+    place_kind: rooftop
     description: 초록 방수 페인트가 벗겨진 옥상. 낮은 난간, 노란 물탱크, 빨랫줄, 그 아래로 펼쳐진 도시
   - id: L03
     kind: location
     name: 골목
+    place_kind: street
     description: 작은 가게와 벽돌집이 늘어선 좁은 언덕 골목. 머리 위로 전깃줄이 엉켜 있다
 
 plates:
@@ -381,7 +403,7 @@ shots:
     lens_mm: 50
     cast:
       - {id: C01, outfit: O04, state: 흠뻑 젖음, position: left}
-      - {id: C11, presence: depicted, position: right}
+      - {id: C06, presence: depicted, position: right}
     props:
       - {id: P03, reference_required: true, position: center}
     previous:
@@ -389,7 +411,7 @@ shots:
       usage: zoom_in_detail
       keep:
         - {label: 월세 장부, entity_type: prop, id: P03}
-    prompt: P03 위에 놓인 C01O04의 젖은 손. 갈피에 끼워 둔 C11의 작은 사진이 보인다.
+    prompt: P03 위에 놓인 C01O04의 젖은 손. 갈피에 끼워 둔 C06의 작은 사진이 보인다.
     dialogue:
       - speaker: 서연
         text: 삼월, 계단 눈 치움. 완납. 사월, 형광등 갈아 줌. 완납. 오월, 업고 병원 감.

@@ -1,0 +1,69 @@
+"""Which set a place gets. One whose kind is not stated, or is at odds with its setting, is a bare stage."""
+
+from collections.abc import Callable, Mapping
+from functools import partial
+from random import Random
+
+from PIL import Image
+
+from roadflow.plan.vocabulary import Angle, PlaceKind, Setting, TimeOfDay
+from roadflow.providers.sketch.colours import LAMPLIGHT, WHITE, Colour, gradient, light_at, lit, mix, palette, rgb
+from roadflow.providers.sketch.marks import add_glow
+from roadflow.providers.sketch.notes import PlaceNote, number_of
+from roadflow.providers.sketch.outdoors import EXTERIORS, draw_frontage, draw_outside_steps, draw_sky
+from roadflow.providers.sketch.pen import OVERSAMPLE
+from roadflow.providers.sketch.rooms import INTERIORS
+from roadflow.providers.sketch.space import Camera, Space
+
+_TINTS = palette("e2d5b4 b9d0c8 e6c8ba c0cae2 dcdcd4 c6d2a8 d5c0d8")
+_STAGE, _FLOOR = rgb("dcd8d2"), rgb("c2bab0")
+_FROM_OUTSIDE: Mapping[PlaceKind, Callable[[Space, Random], None]] = {
+    **dict.fromkeys((PlaceKind.ROOM, PlaceKind.OFFICE, PlaceKind.HALL), draw_frontage),
+    PlaceKind.SHOP: partial(draw_frontage, shop=True),
+    PlaceKind.STAIRS: draw_outside_steps,
+}
+
+
+def is_bare(place: PlaceNote) -> bool:
+    return _outdoors(place) is None and _indoors(place) is None
+
+
+def draw_place(
+    place: PlaceNote, time: TimeOfDay | None, angle: Angle | None, size: tuple[int, int], hand: Random
+) -> Image.Image:
+    light, large = light_at(time), (size[0] * OVERSAMPLE, size[1] * OVERSAMPLE)
+    number, sky = number_of(place.location), gradient(large, light.zenith, light.horizon, light.horizon)
+    space, tint = Space(sky, Camera.at(large, angle, place.turn), light, hand), _TINTS[number % len(_TINTS)]
+    if indoors := _indoors(place):
+        indoors(space, tint)
+    elif outdoors := _outdoors(place):
+        draw_sky(space, Random(number))
+        outdoors(space, Random(number))
+    else:
+        _bare_stage(space, place, tint)
+    image = space.image.reduce(OVERSAMPLE)
+    for centre, radius in space.glows:
+        add_glow(image, centre, radius, radius, LAMPLIGHT)
+    return image
+
+
+def _indoors(place: PlaceNote) -> Callable[[Space, Colour], None] | None:
+    return INTERIORS.get(place.kind) if place.kind and place.setting is not Setting.EXTERIOR else None
+
+
+def _outdoors(place: PlaceNote) -> Callable[[Space, Random], None] | None:
+    if place.kind is None or place.setting is Setting.INTERIOR:
+        return None
+    return EXTERIORS.get(place.kind) or (_FROM_OUTSIDE.get(place.kind) if place.setting else None)
+
+
+def _bare_stage(space: Space, place: PlaceNote, tint: Colour) -> None:
+    """A floor with a grid, under the sky if the place is known to be outdoors."""
+    floor = mix(_FLOOR, tint, 0.35)
+    if place.setting is not Setting.EXTERIOR:
+        cloth = mix(_STAGE, tint, 0.6)
+        space.image.paste(lit(gradient(space.image.size, mix(cloth, _FLOOR, 0.6), cloth, cloth), space.light.on_set))
+    space.ground((-200, 200), (-4, 60 if place.setting is Setting.EXTERIOR else 9), floor)
+    for step in range(-12, 13):
+        space.line((step, 0, -1), (step, 0, 9), mix(floor, WHITE, 0.25))
+        space.line((-12, 0, min(abs(step), 9)), (12, 0, min(abs(step), 9)), mix(floor, WHITE, 0.25))
