@@ -16,13 +16,13 @@ from tests.stills.plans import random_plan
 @pytest.mark.parametrize(
     ("model", "released"),
     [
-        ("sketch", "63e104e53e1f1b97"),
         ("google:gemini-nano-banana-2.1", "88c4d44b473c52f2"),
         ("openai:gpt-image-2.6-flare", "8233f85c03ead07e"),
         ("comfyui:flux2-klein-4b.json", "41f0a0f0f5e50375"),
     ],
 )
 def test_pack_v1_gives_the_requests_that_it_always_gave(tmp_path, model, released):
+    """Sketches are free, so theirs may change with the renderer."""
     film = FilmFixture(tmp_path, image=f'model = "{model}"', tables='[prompts]\npack = "v1"')
     digests = []
     for plan in (contract_plan(), random_plan(1, 40)):

@@ -15,7 +15,7 @@ from roadflow.providers.sketch.pen import OVERSAMPLE
 from roadflow.providers.sketch.rooms import INTERIORS
 from roadflow.providers.sketch.space import Camera, Space
 
-_TINTS = palette("e2d5b4 b9d0c8 e6c8ba c0cae2 dcdcd4 c6d2a8 d5c0d8")
+_TINTS = palette("e2d5b4 b9d0c8 e2b6b2 c0cae2 b8b9b6 c6d2a8 d5c0d8")
 _STAGE, _FLOOR = rgb("dcd8d2"), rgb("c2bab0")
 _FROM_OUTSIDE: Mapping[PlaceKind, Callable[[Space, Random], None]] = {
     **dict.fromkeys((PlaceKind.ROOM, PlaceKind.OFFICE, PlaceKind.HALL), draw_frontage),

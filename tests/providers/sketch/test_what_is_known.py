@@ -3,7 +3,7 @@
 from itertools import combinations
 
 import pytest
-from PIL import ImageChops
+from PIL import ImageChops, ImageFilter
 
 from roadflow.plan.vocabulary import Being, Build, Figure, Hairstyle, PlaceKind
 from roadflow.providers.layout import Appearance
@@ -28,7 +28,8 @@ def extent(data, colour=RED_JUMPER):
 @pytest.mark.parametrize("character", ["C02", "C04", "C07"])
 def test_people_of_no_stated_appearance_differ_only_in_colour(character):
     first, other = (sheet(each, appearance=Appearance()) for each in ("C01", character))
-    assert ImageChops.difference(outline(first), outline(other)).histogram()[255] < 2500
+    wavering = ImageChops.difference(outline(first), outline(other))
+    assert wavering.filter(ImageFilter.MinFilter(3)).histogram()[255] < 30
     assert patch(other, DARK_HAIR, above=0.2).area == patch(other, SKIN, tolerance=2).area == 0
 
 

@@ -240,7 +240,7 @@ shots:
       - {id: C02, outfit: O02, position: right, facing: left, gaze_target: C01}
     props:
       - {id: P01, reference_required: true, position: center}
-    prompt: C01O01 and C02O02 argue in whispers across P01, in front of the taped window from the reference.
+    prompt: C01O01 and C02O02 argue in whispers across P01, in front of the taped window.
     dialogue:
       - speaker: Seo-yeon
         text: Tear it slowly. Our floor is her ceiling.
@@ -521,8 +521,8 @@ shots:
     framing: medium
     lens_mm: 40
     cast:
-      - {id: C01, outfit: O01, position: left, facing: right, gaze_target: C02}
-      - {id: C02, outfit: O02, position: right, facing: left, gaze_target: C01}
+      - {id: C01, outfit: O01, position: left, facing: right, gaze_target: C02, posture: sitting}
+      - {id: C02, outfit: O02, position: right, facing: left, gaze_target: C01, posture: sitting}
     props:
       - {id: P01, reference_required: true, position: center}
     previous:

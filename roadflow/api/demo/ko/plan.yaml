@@ -236,7 +236,7 @@ shots:
       - {id: C02, outfit: O02, position: right, facing: left, gaze_target: C01}
     props:
       - {id: P01, reference_required: true, position: center}
-    prompt: 참조 이미지의 테이프 붙인 창문 앞, C01O01과 C02O02가 P01을 사이에 두고 소리 죽여 다툰다.
+    prompt: 테이프 붙인 창문 앞, C01O01과 C02O02가 P01을 사이에 두고 소리 죽여 다툰다.
     dialogue:
       - speaker: 서연
         text: 살살 뜯어. 우리 바닥이 그 집 천장이야.
@@ -515,8 +515,8 @@ shots:
     framing: medium
     lens_mm: 40
     cast:
-      - {id: C01, outfit: O01, position: left, facing: right, gaze_target: C02}
-      - {id: C02, outfit: O02, position: right, facing: left, gaze_target: C01}
+      - {id: C01, outfit: O01, position: left, facing: right, gaze_target: C02, posture: sitting}
+      - {id: C02, outfit: O02, position: right, facing: left, gaze_target: C01, posture: sitting}
     props:
       - {id: P01, reference_required: true, position: center}
     previous:
