@@ -139,7 +139,7 @@ _IMAGE_HELP = "Your own picture: its path from this file's folder. The tag in br
 _FOR_CREW = "For the crew. No model reads it, and no still goes stale by it."
 _OF_CHARACTER = "Only for a character."
 _SECONDS = Number("s|secs?|seconds?|초", is_whole=False)
-_NOTE_HEADINGS = ("note", "comment", "comments", "feedback", "메모", "비고", "노트", "코멘트", "의견")
+_NOTE_HEADINGS = ("note", "comment", "comments", "feedback", "remarks", "메모", "비고", "노트", "코멘트", "의견")
 _BASE = Column(
     "base", "Base", 24, None, "The revision that this file was written from. An import applies what differs."
 )

@@ -15,6 +15,8 @@ from roadflow.planning.plan_import import import_plan
 from roadflow.planning.script_drafts import add_script
 from roadflow.reports.exports.arrows import _arrows
 from tests.film import FilmFixture, small_plan
+from tests.planning.conftest import Desk
+from tests.reports.exports.sheets import ShotRows
 from tests.reports.exports.test_formats import page_texts
 
 CREW = {"camera_move": "pan_left", "duration_s": 4.5, "sound": "a far siren", "vfx": "remove the rig"}
@@ -94,3 +96,17 @@ def test_open_comments_are_printed_only_when_asked_for(film, tmp_path):
     assert "Lose the hat" not in page_texts(plain)[0]
     assert "[1] Lose the hat. (Jo, " in page_texts(asked)[0]
     assert "Settled" not in page_texts(asked)[0]
+
+
+def test_every_export_marks_a_shot_to_check_against_the_script(tmp_path):
+    desk = Desk(tmp_path)
+    desk.add("INT. SHOP - DAY\n\nRain runs down the window.\n")
+    desk.direct()
+    desk.edit("S1_Shot1", lens_mm=14)
+    desk.add("INT. SHOP - DAY\n\nSnow runs down the window.\n")
+    desk.direct()
+    pdf, xlsx, otio = (
+        Film.open(tmp_path).export("ep01", out=tmp_path / f"a.{end}").file for end in ("pdf", "xlsx", "otio")
+    )
+    marks = page_texts(pdf)[0], ShotRows(xlsx)["S1_Shot1"]["Status"], str(clips(otio)[0]["markers"])
+    assert ["check against the script" in each.lower() for each in marks] == [True] * 3
