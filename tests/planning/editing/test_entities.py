@@ -13,9 +13,9 @@ from roadflow.planning.scene_briefs import scene_brief
 from tests.film import BAD_INPUT
 from tests.planning.editing.conftest import editing_plan
 
-KITCHEN = "INT. KITCHEN - DAY\n\nJames waits.\n\nJAMES\nHello.\n\nRADIO\nRain later.\n"
+KITCHEN = "INT. KITCHEN - DAY\n\nJames waits.\n\nJAMES\nHello.\n\nPORTER\nRain later.\n"
 YARD = "EXT. YARD - DAY\n\nJim digs.\n\nJIM\nDeeper.\n\nMARA\nStop.\n"
-GALLEY = "INT. GALLEY - NIGHT\n\nThe Radio hums.\n\nJIM\nAgain.\n\nRADIO\nSnow.\n\nOTTO\nWho?\n"
+GALLEY = "INT. GALLEY - NIGHT\n\nThe Porter hums.\n\nJIM\nAgain.\n\nPORTER\nSnow.\n\nOTTO\nWho?\n"
 
 
 @pytest.fixture
@@ -37,7 +37,7 @@ def speakers(plan):
 def test_a_merge_a_removal_and_a_rename_outlast_directors_revisions_and_episodes(desk, film):
     taken = {each.id for each in film.entities()}
     film.merge_entities("James", "Jim")
-    film.remove_entity("Radio")
+    film.remove_entity("Porter")
     film.set_entity("James", {"name": "Jamie"})
     assert not desk.project.revision("ep01").provenance.peoples()
     desk.direct(replan=True, discard_edits=True)
@@ -46,7 +46,7 @@ def test_a_merge_a_removal_and_a_rename_outlast_directors_revisions_and_episodes
     desk.add(GALLEY, episode="ep02")
     desk.direct("ep02")
     assert (cast_of(desk.plan()), cast_of(desk.plan("ep02"))) == ({"Jamie", "MARA", "OTTO"}, {"Jamie", "OTTO"})
-    assert speakers(desk.plan("ep02")) == {"Jamie", "RADIO", "OTTO"}
+    assert speakers(desk.plan("ep02")) == {"Jamie", "PORTER", "OTTO"}
     people = {each.name: each for each in film.entities() if each.kind == "character"}
     assert people.keys() == {"Jamie", "MARA", "OTTO"}
     assert people["OTTO"].id not in taken
@@ -58,7 +58,7 @@ def test_a_scene_that_returns_to_the_script_does_not_bring_back_who_was_merged(d
     desk.add(KITCHEN, GALLEY, yes=True)
     film.merge_entities("James", "Jim")
     assert desk.add(KITCHEN, YARD, yes=True).restored
-    assert cast_of(desk.plan()) == {"JAMES", "RADIO", "MARA"}
+    assert cast_of(desk.plan()) == {"JAMES", "PORTER", "MARA"}
 
 
 def test_an_undone_merge_is_forgotten(desk, film):
