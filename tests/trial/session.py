@@ -1,0 +1,102 @@
+"""Plans one of the trial's scripts on a loopback text model, and says how its answers fared."""
+
+import hashlib
+import json
+import time
+from collections import Counter
+from pathlib import Path
+
+from roadflow.planning.due_scenes import Directions
+from roadflow.planning.episode_direction import direct_episode
+from roadflow.planning.script_drafts import add_script
+from roadflow.project import Project
+from roadflow.stills.dependencies import inputs_first
+from roadflow.stills.snapshot import EpisodeSnapshot
+from tests.film import GEMINI
+from tests.loopback.text import KEY, MODELS
+from tests.loopback.text_director import step_of
+
+HERE = Path(__file__).parent
+SCRIPTS = {"en": HERE / "en.fountain", "ko": HERE / "ko.txt"}
+RECORDED = HERE / "recorded"
+LONGEST_WAIT_S = 3600
+_REQUEST = """# Instructions
+
+{call.instructions}
+
+# The user's message
+
+{material}
+
+{call.feedback}
+
+# Your answer
+
+Write one JSON object, and nothing else, to `{answer}`. It must fit this JSON Schema:
+
+{schema}
+"""
+
+
+def key_of(call):
+    """Without the instructions, so that a recording outlives a change of wording."""
+    return f"{step_of(call)}-{_short(call.material + call.feedback)}"
+
+
+def _short(text):
+    return hashlib.sha256(text.encode()).hexdigest()[:10]
+
+
+class AnswerFiles:
+    """Writes each request as NAME.md, and answers it with NAME.json once that holds JSON."""
+
+    def __init__(self, folder, language):
+        self.folder, self.language, self.answers = folder, language, {}
+        folder.mkdir(parents=True, exist_ok=True)
+
+    def path_of(self, call):
+        return self.folder / f"{self.language}-{key_of(call)}-{_short(call.instructions)[:4]}.json"
+
+    def __call__(self, call):
+        path = self.path_of(call)
+        material = json.dumps(json.loads(call.material), ensure_ascii=False, indent=1)
+        request = _REQUEST.format(call=call, material=material, answer=path.name, schema=json.dumps(call.schema))
+        path.with_suffix(".md").write_text(request, encoding="utf-8")
+        deadline = time.monotonic() + LONGEST_WAIT_S
+        while time.monotonic() < deadline:
+            try:
+                return self.answers.setdefault(key_of(call), json.loads(path.read_text(encoding="utf-8")))
+            except (FileNotFoundError, ValueError):  # It is not there, or not whole yet.
+                time.sleep(0.1)
+        raise TimeoutError(f"{path} was never written")
+
+
+def planned(root, language, server):
+    """The image model is named for its limits on people and references, and is never called."""
+    Project.create(root)
+    settings = root / "roadflow.toml"
+    text = f'model = "{MODELS["openai"]}"\nbase_url = "{server.base_url("openai")}"\ntimeout_s = {LONGEST_WAIT_S}'
+    own = settings.read_text(encoding="utf-8").replace('model = "draft"', f"{text}\nconcurrency = 8")
+    settings.write_text(own.replace('model = "sketch"', f'model = "{GEMINI}"'), encoding="utf-8")
+    (root / ".env").write_text(f"OPENAI_API_KEY={KEY}\n", encoding="utf-8")
+    project = Project.open(root)
+    add_script(project, "ep01", SCRIPTS[language], planning_doc=None, part=None, partial=False, yes=True)
+    direct_episode(project, project.meter(project.new_order()), "ep01", Directions())
+    return project
+
+
+def tally(calls):
+    """A question was not accepted at once if a further try or a correction followed it."""
+    steps = Counter(step_of(call) for call in calls if not call.feedback)
+    corrections = steps.pop("Correction", 0)
+    tried_again = {
+        (call.instructions, call.material) for call in calls if call.feedback and step_of(call) != "Correction"
+    }
+    asked = steps.total()
+    return {"asked": asked, "accepted_at_once": asked - corrections - len(tried_again), "repairs": steps["Repair"]}
+
+
+def pictures(project):
+    """Every still, sheet and plate of the plan, each after those that it is made from."""
+    snapshot = EpisodeSnapshot.of(project, "ep01")
+    return inputs_first([snapshot.resolver.still(shot) for shot in snapshot.plan.shots], lambda each: each.needs)
