@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from roadflow.plan.model import Entity, Plan, SetSide
 from roadflow.plan.validation import plan_problems
-from roadflow.plan.vocabulary import Compass, EntityKind
+from roadflow.plan.vocabulary import Being, Compass, EntityKind
 from roadflow.planning.directors.interface import BibleBrief
 from roadflow.planning.directors.llm.v1 import checks
 from roadflow.planning.directors.llm.v1.answers import FoundEntity, World
@@ -16,7 +16,7 @@ from roadflow.planning.directors.llm.v1.world import (
     world_material,
     world_problems,
 )
-from roadflow.planning.directors.llm.v2.answers import Breakdown, Design, Designs, LocationDesign
+from roadflow.planning.directors.llm.v2.answers import Breakdown, CharacterDesign, Design, Designs, LocationDesign
 from roadflow.planning.directors.llm.v2.material import entity_view, note_view
 
 _LONGEST_SYNOPSIS = 1500
@@ -114,6 +114,7 @@ def _fields(design: Design) -> dict[str, object]:
     fields |= {name: tuple(filter(None, fields[name])) for name in ("required_cues", "forbidden_cues")}
     if isinstance(design, LocationDesign):
         fields["sides"] = tuple(SetSide(side=side, description=getattr(design, side)) for side in Compass)
-    if age := fields.get("age"):
-        fields["age"] = min(age, _OLDEST)
+    if isinstance(design, CharacterDesign):
+        # A dog's years would be sketched as a child's.
+        fields["age"] = min(design.age, _OLDEST) if design.being is Being.PERSON else None
     return fields
