@@ -16,17 +16,19 @@ STILLS = 1000
 REPEATS = 7
 
 
-def median_s(work):
-    seconds = []
+def timed(title, work, target_s):
+    """The median, with its CPU time, which a busy machine distorts less."""
+    runs = []
     for _ in range(REPEATS):
-        started = time.perf_counter()
+        wall, cpu = time.perf_counter(), time.process_time()
         work()
-        seconds.append(time.perf_counter() - started)
-    return statistics.median(seconds)
+        runs.append((time.perf_counter() - wall, time.process_time() - cpu))
+    wall_s, cpu_s = map(statistics.median, zip(*runs, strict=True))
+    report(title, wall_s, target_s, "s", f"{cpu_s:.3f} CPU s")
 
 
 def measure(film):
-    film.render("ep01.S1_Shot1")
+    film.set_shot("ep01.S1_Shot2", {"angle": "low"})  # It writes the first board, with every thumbnail.
     numbers = count(2)
 
     def edit_a_shot():
@@ -36,11 +38,10 @@ def measure(film):
     def describe_a_person():
         assert film.set_entity("C01", {"description": f"aged {next(numbers)}"}).effects.boards
 
-    film.status("ep01")
-    report("An edit of one shot among 1,000, effects and board included", median_s(edit_a_shot), 0.5, "s")
-    report("status of those 1,000, warm", median_s(lambda: film.status("ep01")), 0.5, "s")
-    report("The mark that live views poll", median_s(film.mark) * 1000, 20, "ms")
-    report("A new description of a person who is in a third of them", median_s(describe_a_person), 1, "s")
+    timed("An edit of one shot among 1,000, effects and board included", edit_a_shot, 0.5)
+    timed("status of those 1,000, warm", lambda: film.status("ep01"), 0.5)
+    timed("The mark that live views poll", film.mark, 0.02)
+    timed("A new description of a person who is in many of them", describe_a_person, 1)
 
 
 def main():
