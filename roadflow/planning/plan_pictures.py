@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from pathlib import Path, PureWindowsPath
 
@@ -35,6 +36,18 @@ def with_images(plan: Plan, images: Mapping[str, str]) -> Plan:
     entities, plates = [*map(renamed, plan.entities)], [*map(renamed, plan.plates)]
     style_image = plan.style_image and images[plan.style_image]
     return plan.replace(style_image=style_image, entities=entities, plates=plates, shots=shots)
+
+
+def with_exported_pictures(plan: Plan, folder: Path, base: Plan) -> Plan:
+    """An export often comes back without the pictures that lay beside it. Their names then stand for those."""
+    stored = defaultdict(set)
+    for _, _, image in images_of(base):
+        stored[own_picture(image)[1]].add(image)
+    images = {image: image for _, _, image in images_of(plan)}
+    for image in images:
+        if len(stored[image]) == 1 and not _located(image, folder).is_file():
+            images[image] = min(stored[image])
+    return with_images(plan, images)
 
 
 def picture_problems(project: Project, plan: Plan, folder: Path) -> list[Problem]:

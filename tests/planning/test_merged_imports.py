@@ -90,6 +90,14 @@ def test_one_file_is_imported_again_and_again_reverts_included(team):
     assert (team["S3_Shot1"].sound, team["S2_Shot1"].vfx) == (None, "smoke")
 
 
+def test_a_file_may_come_back_without_its_pictures(team):
+    (team.root / "inbox").mkdir()
+    document = with_fields(team.export(), "S3_Shot1", lens_mm=24)
+    assert listed(team.bring("inbox/ann.json", document).changes) == [("S3_Shot1", "lens_mm", None, 24)]
+    with pytest.raises(InputError, match=r"absent\.png"):
+        team.bring("inbox/bo.json", with_fields(document, "O04", image="absent.png"))
+
+
 def test_another_copy_saved_over_an_imported_file_asks_first(team):
     exported = team.export()
     team.bring("shots.json", with_fields(exported, "S3_Shot1", lens_mm=24))

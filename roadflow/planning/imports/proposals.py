@@ -20,7 +20,7 @@ from roadflow.planning.editing.remembered import captioned, without_retired
 from roadflow.planning.imports.changes import Changes, changes_between, overlapping
 from roadflow.planning.imports.merge import by_uid, linked, merged_plan, present_scenes
 from roadflow.planning.imports.plan_file import PlanFile
-from roadflow.planning.plan_pictures import picture_problems, stored_pictures
+from roadflow.planning.plan_pictures import picture_problems, stored_pictures, with_exported_pictures
 from roadflow.planning.revisions.old_plan_files import caught_up
 from roadflow.project import Project
 
@@ -107,7 +107,9 @@ class Proposer:
         return [captioned(each, remembered.renamed) for each in plans], notes
 
     def _read(self, onto: Plan | None, related: Sequence[Plan]) -> tuple[Plan, Plan]:
+        """`related` begins with the file's base, if it has one."""
         given = self.file.read(onto, related)
+        given = with_exported_pictures(given, self.folder, related[0]) if related else given
         if problems := picture_problems(self.project, given, self.folder):
             raise refusal(self.source, problems)
         return given, _with_known_uids(stored_pictures(self.project, given, self.folder, preview=True), onto)
