@@ -22,12 +22,15 @@ test: .venv/installed-dev
 test-quick: .venv/installed-dev
 	$(PYTEST) -m "not slow"
 
-lint: .venv/installed-dev
+# Only this target needs Node, for the browser's code.
+lint: .venv/installed-dev node_modules/installed
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 	$(BIN)/roadflow audit
+	$(BIN)/python -m tests.web.openapi build/openapi.json
+	npm run --silent lint
 
 bench: .venv/installed-dev
 	$(BIN)/python -m tests.bench $(ONLY)
@@ -41,6 +44,10 @@ LOCK := uv pip compile --quiet pyproject.toml --universal --python-version 3.11 
 lock:
 	$(LOCK) --extra cluster --group build --group dev -o requirements-dev.txt
 	$(LOCK) --group build -c requirements-dev.txt -o requirements.txt
+
+node_modules/installed: package-lock.json
+	npm ci --silent --no-audit --no-fund --ignore-scripts
+	touch $@
 
 .venv/installed: requirements.txt pyproject.toml
 	@test -n "$(PYTHON)" || { echo "roadflow needs Python 3.11 to 3.14. Install it, or run: make PYTHON=/path/to/python"; exit 2; }

@@ -4,9 +4,12 @@ from pathlib import Path
 from typing import Self
 
 from roadflow.api.base import PathName
+from roadflow.api.boards import BoardOperations
 from roadflow.api.canary import CanaryOperations
 from roadflow.api.comments import CommentOperations
+from roadflow.api.configuration import ConfigurationOperations
 from roadflow.api.entities import EntityOperations
+from roadflow.api.export_folder import ExportFolderOperations
 from roadflow.api.exports import ExportOperations
 from roadflow.api.history import HistoryOperations
 from roadflow.api.locations import LocationOperations
@@ -28,11 +31,14 @@ class Film(
     EntityOperations,
     HistoryOperations,
     RenderOperations,
+    BoardOperations,
+    ConfigurationOperations,
     StateOperations,
     ScriptCheckOperations,
     TakeOperations,
     CommentOperations,
     ExportOperations,
+    ExportFolderOperations,
     LocationOperations,
     CanaryOperations,
     ServerOperations,

@@ -15,6 +15,7 @@ from roadflow.core.errors import RoadflowError
 # In the order of a day's work. The command `x` is `command` in the module `roadflow.cli.x`.
 COMMANDS = (
     "demo",
+    "open",
     "init",
     "parse",
     "add",

@@ -113,13 +113,18 @@ class Settings(BaseSettings):
 def load_settings(root: Path) -> Settings:
     path = root / SETTINGS_FILE
     try:
-        values = tomllib.loads(path.read_text(encoding="utf-8-sig"))
+        return settings_from(tomllib.loads(path.read_text(encoding="utf-8-sig")), path)
+    except (tomllib.TOMLDecodeError, UnicodeDecodeError, OSError) as error:
+        raise InputError(f"{path} cannot be read: {error}", fix="correct it, and save it as UTF-8 TOML") from error
+
+
+def settings_from(values: dict[str, Any], path: Path) -> Settings:
+    """`path` is the file that the values are from, or for."""
+    try:
         # pydantic-settings would take such a name as an option of its own.
         if private := [name for name in values if name[:1] == "_"]:
             raise InputError(f"bad settings: {private[0]} is not a setting", fix=f"remove it from {path}")
         return Settings(**values)
-    except (tomllib.TOMLDecodeError, UnicodeDecodeError, OSError) as error:
-        raise InputError(f"{path} cannot be read: {error}", fix="correct it, and save it as UTF-8 TOML") from error
     except SettingsError as error:
         raise InputError(f"a ROADFLOW_ variable cannot be read: {error}", fix="correct or unset it") from error
     except ValidationError as error:

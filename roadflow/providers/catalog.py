@@ -140,6 +140,11 @@ class Catalog:
         """`None` for a model that neither the catalogue nor the project knows."""
         return self._facts(ImageFacts, _shipped("image", name), name)
 
+    def offered(self, kind: str) -> list[str]:
+        """The names of the `text` or `image` models that no retirement is announced for."""
+        facts = self.text if kind == "text" else self.image
+        return [name for name in _data()[kind] if (known := facts(name)) and not known.retires]
+
     def _facts(self, kind: type[FactsT], shipped: Mapping[str, Any] | None, name: str) -> FactsT | None:
         if shipped is None and name not in self._overrides:
             return None

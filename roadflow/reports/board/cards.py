@@ -1,114 +1,126 @@
 """What a page shows of one still, sheet or plate before it is opened."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from enum import Enum
 
 from roadflow.core.findings import Finding
-from roadflow.plan.model import Speech
+from roadflow.plan.ids import LOOK_ID, split_look, still_key
+from roadflow.plan.model import Entity, Plan, Plate, Shot, Speech
 from roadflow.providers.sketch.model import SketchModel
-from roadflow.reports.board.labels import key_of
-from roadflow.reports.board.links import Links
-from roadflow.rules.gates.names import Gate
+from roadflow.reports.board.captions import name_of, readable_text
+from roadflow.reports.board.frontend import page_words
+from roadflow.reports.board.labels import Language, key_of
+from roadflow.reports.board.views import BoardImage, Card, Remark, Tone, Worded
+from roadflow.reports.exports.timing import duration_s
 from roadflow.rules.records import Take
+from roadflow.rules.references.selection import Decision
+from roadflow.rules.specs import Kind
+from roadflow.stills.comments import Comment
+from roadflow.stills.explanations import Explanation
 from roadflow.stills.resolved import ResolvedPicture, State
 from roadflow.stills.snapshot import EpisodeSnapshot
 
 
-@dataclass(frozen=True, slots=True)
-class Phrase:
-    """A label, which the page can say again in the other language."""
-
-    key: str
-    n: int | str | None
-
-
-def phrase(what: str | Enum, n: int | str | None = None) -> Phrase:
-    return Phrase(key_of(what), n)
-
-
-Words = Phrase | str
-"""A plain string is the user's own, and is the same in every language."""
-
-
-@dataclass(frozen=True, slots=True)
-class Remark:
-    """Something that a person should know or mend. `tone` is a state, or `warned`."""
-
-    tone: str
-    heading: Phrase
-    findings: Sequence[Finding]
-    gate: Gate | None = None
-
-
-@dataclass(frozen=True, slots=True)
-class Caption:
-    title: Words
-    facts: Sequence[Words]
-    text: str
-    characters: Sequence[str] = ()
-    location: str | None = None
-    dialogue: Sequence[Speech] = ()
+def card_of(
+    snapshot: EpisodeSnapshot, resolved: ResolvedPicture, image: BoardImage | None, comments: tuple[Comment, ...]
+) -> Card:
+    plan, subject, remarks = snapshot.plan, resolved.spec.subject, tuple(_remarks(snapshot, resolved))
+    shot = resolved.spec.shot and _with_names(plan, resolved.spec.shot)
+    return Card(
+        id=resolved.owner,
+        name=resolved.name,
+        subject=subject,
+        kind=resolved.spec.kind,
+        state=resolved.state,
+        title=title_of(plan, subject),
+        text=shot.prompt if shot else description_of(plan, subject),
+        image=image,
+        take=resolved.shown.number if resolved.shown else None,
+        takes=len(resolved.takes),
+        marks=tuple(_marks(resolved, remarks)),
+        remarks=remarks,
+        shot=shot,
+        dialogue=spoken(plan, shot),
+        comments=comments,
+        duration_s=round(duration_s(shot), 2) if shot else 0,
+    )
 
 
-@dataclass(frozen=True, slots=True)
-class Card:
-    subject: str
-    caption: Caption
-    thumbnail: str | None
-    image: str | None
-    resolved: ResolvedPicture | None = None
-    """`None` for a picture that the plan brings."""
-    marks: Sequence[str] = ()
-    """Keys of labels, by which cards can also be filtered."""
-    remarks: Sequence[Remark] = ()
-
-    @property
-    def state(self) -> State:
-        if self.resolved is not None:
-            return self.resolved.state
-        return State.CURRENT if self.image else State.FAILED
+def brought_card(snapshot: EpisodeSnapshot, part: Entity | Plate, image: BoardImage | None) -> Card:
+    """For a picture that the plan brings, and nothing draws."""
+    return Card(
+        id=part.id,
+        name=still_key(snapshot.episode, part.id),
+        subject=part.id,
+        kind=Kind.PLATE if isinstance(part, Plate) else Kind.SHEET,
+        state=State.CURRENT if image else State.FAILED,
+        title=title_of(snapshot.plan, part.id),
+        text=part.description,
+        image=image,
+        marks=("from_plan",) if image else ("from_plan", "lost"),
+    )
 
 
-@dataclass(frozen=True, slots=True)
-class PicturelessEntry:
-    """An entity or plate that has no picture to show."""
-
-    id: str
-    name: str
-    description: str
-
-
-@dataclass(frozen=True, slots=True)
-class Section:
-    id: str
-    number: str | None
-    heading: Words
-    cards: Sequence[Card]
-    facts: Sequence[Words] = ()
-    rows: Sequence[PicturelessEntry] = ()
-    is_draft: bool = False
-    aspect_ratio: str | None = None
-    """Where it is not the film's."""
+def title_of(plan: Plan, subject: str) -> str:
+    """A look is its character, outfit and state. A still is its label."""
+    if not LOOK_ID.fullmatch(subject):
+        return name_of(plan, subject)
+    character, outfit, state = split_look(subject)
+    return " · ".join(filter(None, [name_of(plan, character), outfit and name_of(plan, outfit), state]))
 
 
-def card_of(snapshot: EpisodeSnapshot, links: Links, resolved: ResolvedPicture, caption: Caption) -> Card:
-    shown = resolved.shown
-    image = links.take(resolved, shown) if shown else None
-    thumbnail = links.thumbnail(shown.picture) if shown and image else None
-    remarks = [*_problems(snapshot, resolved), *_warnings(snapshot, resolved)]
-    return Card(resolved.spec.subject, caption, thumbnail, image, resolved, list(_marks(snapshot, resolved)), remarks)
+def description_of(plan: Plan, subject: str) -> str:
+    id_ = (split_look(subject)[1] or split_look(subject)[0]) if LOOK_ID.fullmatch(subject) else subject
+    part = plan.entity_by_id.get(id_) or plan.plate_by_id.get(id_)
+    return part.description if part else ""
 
 
 def is_sketch(take: Take) -> bool:
     return take.record.receipt is not None and take.record.receipt.model == SketchModel.name
 
 
-def _marks(snapshot: EpisodeSnapshot, resolved: ResolvedPicture) -> Iterator[str]:
+def worded(snapshot: EpisodeSnapshot, what: Finding | Decision) -> Worded:
+    return {language: snapshot.explain(what, language).text for language in Language}
+
+
+def _remarks(snapshot: EpisodeSnapshot, resolved: ResolvedPicture) -> Iterator[Remark]:
+    def explained(finding: Finding) -> list[Explanation]:
+        return [snapshot.explain(finding, language) for language in Language]
+
+    for gate, findings in resolved.failed_gates.items():
+        yield from (_remark("blocked", f"blocked.{gate}", explained(each)) for each in findings)
+    if resolved.state in (State.FAILED, State.STALE):
+        tone: Tone = "failed" if resolved.state is State.FAILED else "stale"
+        for each in zip(*(snapshot.reasons(resolved, language) for language in Language), strict=True):
+            yield _remark(tone, f"why_{tone}", each)
+    if snapshot.needs_script_check(resolved):
+        said = {language: page_words()[language]["script_rewritten"] for language in Language}
+        yield Remark("check_script", "check_script", said, dict.fromkeys(Language, ""))
+    for each in zip(*(snapshot.name_cautions(resolved, language) for language in Language), strict=True):
+        yield _remark("warned", "no_reference", each)
+    for warning in snapshot.warnings.get(resolved.spec.subject, ()):
+        yield _remark("warned", key_of(warning.kind), explained(warning.finding))
+
+
+def _remark(tone: Tone, heading: str, in_each_language: Sequence[Explanation]) -> Remark:
+    pairs = list(zip(Language, in_each_language, strict=True))
+    problem, fix = {language: each.text for language, each in pairs}, {language: each.fix for language, each in pairs}
+    return Remark(tone, heading, problem, fix, in_each_language[0].mend)
+
+
+def _with_names(plan: Plan, shot: Shot) -> Shot:
+    prompt, *variations = (readable_text(plan, shot, text) for text in shot.prompts)
+    return shot.model_copy(update={"prompt": prompt, "variations": tuple(variations)})
+
+
+def spoken(plan: Plan, shot: Shot | None) -> tuple[Speech, ...]:
+    speeches = shot.dialogue if shot else ()
+    return tuple(each.model_copy(update={"speaker": name_of(plan, each.speaker)}) for each in speeches)
+
+
+def _marks(resolved: ResolvedPicture, remarks: tuple[Remark, ...]) -> Iterator[str]:
     if resolved.is_approved:
         yield "approved"
-    if resolved.spec.subject in snapshot.warnings:
-        yield "warned"
+    yield from (tone for tone in ("check_script", "warned") if any(each.tone == tone for each in remarks))
     if (shown := resolved.shown) is None:
         return
     if shown.is_own:
@@ -117,17 +129,3 @@ def _marks(snapshot: EpisodeSnapshot, resolved: ResolvedPicture) -> Iterator[str
         yield "rewritten"
     if is_sketch(shown):
         yield "draft_sketch"
-
-
-def _problems(snapshot: EpisodeSnapshot, resolved: ResolvedPicture) -> Iterator[Remark]:
-    for gate, findings in resolved.failed_gates.items():
-        yield Remark(State.BLOCKED, phrase(f"blocked.{gate}"), findings, gate)
-    if resolved.failure:
-        yield Remark(State.FAILED, phrase("why_failed"), [resolved.failure])
-    if resolved.state is State.STALE:
-        yield Remark(State.STALE, phrase("why_stale"), [Finding(snapshot.reason(resolved) or "", fix="")])
-
-
-def _warnings(snapshot: EpisodeSnapshot, resolved: ResolvedPicture) -> Iterator[Remark]:
-    for warning in snapshot.warnings.get(resolved.spec.subject, ()):
-        yield Remark("warned", phrase(warning.kind), [warning.finding])

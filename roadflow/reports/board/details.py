@@ -1,156 +1,97 @@
-"""What a card opens onto. It goes into the page as JSON, and `viewer.js` lays it out when it is asked for."""
+"""What a card opens onto: its takes, references, checks and prompts."""
 
-import re
-import shlex
-from collections.abc import Iterator
-from dataclasses import asdict, dataclass
-from typing import Any
+from dataclasses import dataclass
 
 from roadflow.core.pictures import Picture
-from roadflow.plan.ids import LOOK_ID, split_look
-from roadflow.plan.model import CastMember, Plan, Shot
-from roadflow.plan.vocabulary import Presence
-from roadflow.reports.board.captions import name_of, readable_text
-from roadflow.reports.board.cards import is_sketch
-from roadflow.reports.board.labels import key_of
-from roadflow.reports.board.links import CAST_PAGE, Links, anchor
-from roadflow.rules.records import Take
+from roadflow.reports.board.captions import readable_text
+from roadflow.reports.board.cards import is_sketch, title_of, worded
+from roadflow.reports.board.links import Links
+from roadflow.reports.board.views import (
+    BoardImage,
+    CardDetail,
+    CheckView,
+    PassedOver,
+    ReceiptView,
+    ReferenceView,
+    TakeView,
+)
+from roadflow.rules.records import AttachedRef, Rewrite, Take
 from roadflow.rules.references.payload import Reference
 from roadflow.rules.references.roles import RefRole
-from roadflow.stills.out.documents import check_entries
+from roadflow.stills.out.documents import CheckEntry, check_entries
 from roadflow.stills.resolved import ResolvedPicture
 from roadflow.stills.snapshot import EpisodeSnapshot
-
-Json = dict[str, Any]
-_BARE = re.compile(r"[\w.:-]+")
-_SPACED = re.compile(r"[\w.:,()' -]+")
 
 
 @dataclass(frozen=True)
 class Details:
     snapshot: EpisodeSnapshot
+    resolved: ResolvedPicture
     links: Links
 
-    def of(self, resolved: ResolvedPicture) -> Json:
-        shot, shown = resolved.spec.shot, resolved.shown
-        return {
-            "name": resolved.name,
-            "argument": shell_argument(resolved.name),
-            "shown": shown.number if shown else None,
-            "held": resolved.is_held,
-            "prompts": resolved.spec.prompts,
-            "variations": [readable_text(self.snapshot.plan, shot, each) for each in shot.variations] if shot else [],
-            "lines": shot.lines if shot else None,
-            "staging": list(_staging(self.snapshot.plan, shot)) if shot else [],
-            "references": [self._reference(reference) for reference in resolved.payload],
-            "passedOver": self._passed_over(resolved),
-            "checks": [
-                [each.name, list(map(asdict, each.findings))] for each in check_entries(self.snapshot, resolved)
-            ],
-            "takes": [self._take(resolved, take) for take in resolved.takes],
-            "users": [[user.spec.subject, self.links.card(user.owner)] for user in self.links.users(resolved.owner)],
-        }
+    def gathered(self, images: dict[int, BoardImage | None], users: tuple[str, ...]) -> CardDetail:
+        resolved = self.resolved
+        return CardDetail(
+            takes=tuple(self._take(take, images[take.number]) for take in resolved.takes),
+            references=tuple(map(self._reference, resolved.payload)),
+            passed_over=self._passed_over(),
+            checks=tuple(map(self._check, check_entries(self.snapshot, resolved))),
+            prompts=resolved.spec.prompts,
+            users=users,
+        )
 
-    def _reference(self, reference: Reference) -> Json:
-        return {
-            "role": reference.role,
-            "subject": reference.subject,
-            "label": reference.label,
-            "required": reference.required,
-            "thumbnail": self.links.thumbnail(reference.picture),
-            "link": self._link(reference),
-        }
+    def _check(self, check: CheckEntry) -> CheckView:
+        return CheckView(check.name, tuple(worded(self.snapshot, each) for each in check.findings))
 
-    def _link(self, reference: Reference) -> str | None:
-        if reference.owner or reference.picture is None:
-            return self.links.card(reference.owner)
-        if reference.role is RefRole.FALLBACK:
-            return self.links.brought(reference.picture)
-        return f"{CAST_PAGE}{anchor(reference.subject)}"
+    def _reference(self, reference: Reference) -> ReferenceView:
+        """One that is stale has no picture to send yet, so the one on its own card stands for it."""
+        need, is_extra = self.resolved.need(reference.owner), reference.role is RefRole.FALLBACK
+        picture = reference.picture or (need.shown.picture if need and need.shown else None)
+        return ReferenceView(
+            role=reference.role,
+            subject=reference.subject,
+            title=reference.label if is_extra else title_of(self.snapshot.plan, reference.subject),
+            thumbnail=self.links.thumbnail(picture),
+            card=None if is_extra else reference.owner or reference.subject,
+            required=reference.required,
+        )
 
-    def _passed_over(self, resolved: ResolvedPicture) -> list[Json]:
-        selection = resolved.spec.selection
-        return [
-            {"subject": each.subject, "label": _subject_name(self.snapshot.plan, each.subject), "reason": each.reason}
-            for each in ((*selection.background, *selection.others) if selection else ())
+    def _passed_over(self) -> tuple[PassedOver, ...]:
+        selection = self.resolved.spec.selection
+        decisions = (*selection.background, *selection.others) if selection else ()
+        plan = self.snapshot.plan
+        return tuple(
+            PassedOver(title_of(plan, each.subject), worded(self.snapshot, each))
+            for each in decisions
             if not each.attached
-        ]
+        )
 
-    def _take(self, resolved: ResolvedPicture, take: Take) -> Json:
-        image = self.links.take(resolved, take)
-        return {
-            "number": take.number,
-            "image": image,
-            "thumbnail": self.links.thumbnail(take.picture) if image else None,
-            "variation": take.variation,
-            "chosen": take == resolved.chosen,
-            "marks": [mark for mark, holds in _take_marks(resolved, take).items() if holds],
-            "receipt": self._receipt(resolved, take),
+    def _take(self, take: Take, image: BoardImage | None) -> TakeView:
+        marks = {
+            "chosen": take == self.resolved.chosen,
+            "approved": take.approved,
+            "own": take.is_own,
+            "outdated": not self.resolved.fits(take),
+            "draft_sketch": is_sketch(take),
         }
+        held = tuple(mark for mark, holds in marks.items() if holds)
+        return TakeView(take.number, image, take.variation, held, self._receipt(take))
 
-    def _receipt(self, resolved: ResolvedPicture, take: Take) -> Json | None:
+    def _receipt(self, take: Take) -> ReceiptView | None:
         if (receipt := take.record.receipt) is None:
             return None
-        is_as_planned = receipt.prompt in resolved.spec.prompts
-        return {
-            "model": receipt.model,
-            # A prompt that is on the page already goes by its index, which halves the page.
-            "prompt": resolved.spec.prompts.index(receipt.prompt) if is_as_planned else receipt.prompt,
-            "rewrites": [
-                {"refusal": each.refusal, "text": self._readable(resolved, each.text)} for each in receipt.rewrites
-            ],
-            "references": [
-                {
-                    "role": each.role,
-                    "subject": each.subject,
-                    "sha256": each.sha256,
-                    "thumbnail": self.links.thumbnail(Picture.named(each.picture)) if each.picture else None,
-                }
-                for each in self.snapshot.attached(take) or ()
-            ],
-        }
+        return ReceiptView(
+            model=receipt.model,
+            prompt=None if receipt.prompt in self.resolved.spec.prompts else receipt.prompt,
+            rewrites=tuple(Rewrite(refusal=each.refusal, text=self._readable(each.text)) for each in receipt.rewrites),
+            references=tuple(map(self._attached, self.snapshot.attached(take) or ())),
+        )
 
-    def _readable(self, resolved: ResolvedPicture, text: str) -> str:
-        return readable_text(self.snapshot.plan, resolved.spec.shot, text) if resolved.spec.shot else text
+    def _attached(self, sent: AttachedRef) -> ReferenceView:
+        thumbnail = self.links.thumbnail(Picture.named(sent.picture)) if sent.picture else None
+        title = title_of(self.snapshot.plan, sent.subject)
+        return ReferenceView(sent.role, sent.subject, title, thumbnail, sha256=sent.sha256)
 
-
-def shell_argument(argument: str) -> str:
-    """A look's state is free text. Double quotes suit every shell, where nothing in them would be expanded."""
-    if _BARE.fullmatch(argument):
-        return argument
-    return f'"{argument}"' if _SPACED.fullmatch(argument) else shlex.quote(argument)
-
-
-def _take_marks(resolved: ResolvedPicture, take: Take) -> dict[str, bool]:
-    return {
-        "chosen": take == resolved.chosen and not take.approved,
-        "approved": take.approved,
-        "own": take.is_own,
-        "outdated": not resolved.fits(take),
-        "draft_sketch": is_sketch(take),
-    }
-
-
-def _subject_name(plan: Plan, subject: str) -> str:
-    return name_of(plan, split_look(subject)[0] if LOOK_ID.fullmatch(subject) else subject)
-
-
-def _staging(plan: Plan, shot: Shot) -> Iterator[Json]:
-    """A fact is the user's words, or a label's key followed by its value, if it takes one."""
-    for member in shot.cast:
-        yield {"name": name_of(plan, member.id), "facts": list(filter(None, _member_facts(plan, member)))}
-    for prop in shot.props:
-        facts = [prop.position and [key_of(prop.position)], prop.orientation]
-        yield {"name": name_of(plan, prop.id), "facts": list(filter(None, facts))}
-
-
-def _member_facts(plan: Plan, member: CastMember) -> list[object]:
-    placed = [None if member.presence is Presence.IN_FRAME else member.presence, member.position, member.depth]
-    return [
-        member.outfit and name_of(plan, member.outfit),
-        member.state,
-        *([key_of(each)] for each in placed if each),
-        member.facing and [f"facing.{member.facing}"],
-        member.moving and [f"moving.{member.moving}"],
-        member.gaze_target and ["gaze", name_of(plan, member.gaze_target)],
-    ]
+    def _readable(self, text: str) -> str:
+        shot = self.resolved.spec.shot
+        return readable_text(self.snapshot.plan, shot, text) if shot else text

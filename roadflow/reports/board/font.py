@@ -3,7 +3,6 @@
 import base64
 import io
 import json
-from collections.abc import Iterable
 from functools import lru_cache
 from pathlib import Path
 
@@ -13,15 +12,20 @@ from roadflow.core.fonts import font_path
 _ASCII = bytes(range(128))
 # Every system draws the alphabets below Hangul's first block.
 _FIRST = "\u1100"
+_LATIN = range(0x20, 0x100)
 _UNUSED_TABLES = ["BASE", "DSIG", "GDEF", "GPOS", "GSUB", "VORG", "vhea", "vmtx"]
 
 
-def font_for(pages: Iterable[bytes], cache: Path) -> bytes:
-    """A WOFF file in base64, for pages in UTF-8.
+def characters_in(text: bytes) -> frozenset[str]:
+    """Those of a UTF-8 text that not every system can draw."""
+    return frozenset(each for each in set(text.translate(None, _ASCII).decode("utf-8")) if each >= _FIRST)
+
+
+def font_for(used: frozenset[str], cache: Path) -> bytes:
+    """A WOFF file in base64.
 
     Cutting takes most of a second, so it is done again only for characters that the cached cut lacks.
     """
-    used = {each for page in pages for each in set(page.translate(None, _ASCII).decode("utf-8")) if each >= _FIRST}
     held, font = _cached(cache)
     if not used <= held:
         font = _cut(held | used)
@@ -44,7 +48,7 @@ def _cut(characters: frozenset[str]) -> bytes:
 
     # Every name is kept, because the font's licence is among them.
     cutter = subset.Subsetter(subset.Options(hinting=False, drop_tables=_UNUSED_TABLES, name_IDs=["*"]))
-    cutter.populate(unicodes=map(ord, characters))
+    cutter.populate(unicodes=[*_LATIN, *map(ord, characters)])
     saved = io.BytesIO()
     with TTFont(font_path(), lazy=True, recalcBBoxes=False, recalcTimestamp=False) as font:
         cutter.subset(font)

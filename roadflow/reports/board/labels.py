@@ -25,8 +25,12 @@ def key_of(what: str | Enum) -> str:
 
 @cache
 def all_labels(language: Language) -> dict[str, str]:
+    return read_labels(_LABELS, language)
+
+
+def read_labels(file: Path, language: Language) -> dict[str, str]:
     column = list(Language).index(language)
-    tables = tomllib.loads(_LABELS.read_text(encoding="utf-8"))
+    tables = tomllib.loads(file.read_text(encoding="utf-8"))
     return {
         name if table == "words" else f"{table}.{name}": pair[column]
         for table, pairs in tables.items()

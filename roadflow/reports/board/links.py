@@ -1,69 +1,59 @@
 """Addresses within an episode's folder. All are relative, so the folder can be moved or zipped."""
 
-from collections import defaultdict
-from collections.abc import Iterable
-from concurrent.futures import ThreadPoolExecutor
+import os
 from pathlib import Path
 from urllib.parse import quote
 
 from roadflow.core.pictures import Picture
-from roadflow.rules.records import Take
-from roadflow.rules.specs import Kind
-from roadflow.stills.out.folders import EpisodeFolder, publish_all
+from roadflow.reports.board.views import BoardImage
+from roadflow.stills.out.folders import EpisodeFolder
 from roadflow.stills.resolved import ResolvedPicture
 
 BOARD_PAGE = "index.html"
 CAST_PAGE = "cast.html"
-# Pillow works without the interpreter's lock, so a batch's thumbnails are made side by side.
-_THREADS = 4
 
 
 class Links:
-    """Publishes the takes and their thumbnails. A lost picture has no address."""
+    """Publishes the pictures of one card, and remembers the files. A lost picture has no address."""
 
-    def __init__(self, folder: EpisodeFolder, resolved_pictures: list[ResolvedPicture]) -> None:
+    def __init__(self, folder: EpisodeFolder) -> None:
         self._folder = folder
-        self._depth = len(folder.path.parts)
-        self._published = publish_all(folder, resolved_pictures)
-        self._resolved = {resolved.owner: resolved for resolved in resolved_pictures}
-        self._users = _users(resolved_pictures)
-        self._thumbnails: dict[Picture, str | None] = {}
-        with ThreadPoolExecutor(_THREADS) as pool:
-            list(pool.map(self.thumbnail, {take.picture for resolved in resolved_pictures for take in resolved.takes}))
+        self.files: dict[str, int | None] = {}
+        """When each was written."""
+        self.is_whole = True
 
-    def take(self, resolved: ResolvedPicture, take: Take) -> str | None:
-        return self._address(self._published[resolved.owner].get(take.number))
+    def takes(self, resolved: ResolvedPicture) -> dict[int, BoardImage | None]:
+        paths = self._folder.publish(resolved)
+        return {take.number: self._image(take.picture, paths.get(take.number)) for take in resolved.takes}
 
-    def brought(self, picture: Picture) -> str | None:
-        return self._address(self._folder.brought(picture))
+    def brought(self, picture: Picture) -> BoardImage | None:
+        return self._image(picture, self._folder.brought(picture))
 
     def thumbnail(self, picture: Picture | None) -> str | None:
-        if picture is None:
-            return None
-        if picture not in self._thumbnails:
-            self._thumbnails[picture] = self._address(self._folder.thumbnail(picture))
-        return self._thumbnails[picture]
+        return self._address(self._folder.thumbnail(picture)) if picture else None
 
-    def card(self, owner: str | None) -> str | None:
-        if (resolved := self._resolved.get(owner or "")) is None:
-            return None
-        return f"{BOARD_PAGE if resolved.spec.kind is Kind.STILL else CAST_PAGE}{anchor(resolved.spec.subject)}"
-
-    def users(self, owner: str) -> list[ResolvedPicture]:
-        """The pictures that have this one among their references."""
-        return self._users.get(owner, [])
+    def _image(self, picture: Picture, path: Path | None) -> BoardImage | None:
+        file = self._address(path)
+        thumbnail = file and self.thumbnail(picture)
+        return BoardImage(picture.name, file, thumbnail) if file and thumbnail else None
 
     def _address(self, path: Path | None) -> str | None:
-        return quote("/".join(path.parts[self._depth :])) if path else None
+        if path is None:
+            self.is_whole = False
+            return None
+        self.files[str(path)] = _stamp(str(path))
+        return quote("/".join(path.parts[len(self._folder.path.parts) :]))
 
 
-def anchor(subject: str) -> str:
-    return f"#{quote(subject, safe='')}"
+class FileStamps(dict[str, int | None]):
+    """When each file was written. Many cards share a sheet's thumbnail, and it is looked at once."""
+
+    def __missing__(self, path: str) -> int | None:
+        return self.setdefault(path, _stamp(path))
 
 
-def _users(resolved_pictures: Iterable[ResolvedPicture]) -> dict[str, list[ResolvedPicture]]:
-    users = defaultdict(list)
-    for resolved in resolved_pictures:
-        for need in resolved.needs:
-            users[need.owner].append(resolved)
-    return users
+def _stamp(path: str) -> int | None:
+    try:
+        return os.stat(path).st_mtime_ns  # noqa: PTH116 - Making a Path for each would take longer than this.
+    except OSError:
+        return None

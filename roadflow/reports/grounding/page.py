@@ -11,12 +11,12 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
+from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 from PIL import Image, ImageOps
 
 from roadflow.project import Project
-from roadflow.reports.board.font import font_for
+from roadflow.reports.board.font import characters_in, font_for
 from roadflow.reports.board.labels import language_of
 from roadflow.reports.grounding.bible import Doubt, LocationBible
 from roadflow.reports.grounding.bundle import Source
@@ -67,7 +67,7 @@ def render_page(
     )
     # The board keeps its cut of the font in the project, where a report may write nothing.
     with TemporaryDirectory() as scratch:
-        return html.replace(_FONT_PLACE, _FONT_PLACE + font_for([html], Path(scratch) / "font.json"), 1)
+        return html.replace(_FONT_PLACE, _FONT_PLACE + font_for(characters_in(html), Path(scratch) / "font.json"), 1)
 
 
 def _panels(plates: list[PlateReport]) -> Iterator[_Panel]:
@@ -132,7 +132,7 @@ def _inline(picture: bytes) -> str:
 
 @cache
 def _templates() -> Environment:
-    loader = ChoiceLoader([PackageLoader("roadflow.reports.grounding"), PackageLoader("roadflow.reports.board")])
+    loader = PackageLoader("roadflow.reports.grounding")
     templates = Environment(
         loader=loader, autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
     )

@@ -1,13 +1,12 @@
 """What must hold, whatever people do and whoever dies."""
 
-import re
 from collections import Counter
 
 from roadflow import InputError
 from roadflow.core.hashing import sha256
 from tests.api.sequences.crew import EPISODE
+from tests.reports.board.films import cards_on
 
-CARD = re.compile(r'<article class="card [^>]*?\bid="([^"]+)"[^>]*?data-state="([^"]+)"')
 PAID = ("done", "lost", "in_flight")
 
 
@@ -81,7 +80,7 @@ class Promises:
         assert (shown.state, shown.approved) == status[shown.still]
         board = self.project.out / EPISODE / "index.html"
         if board.exists() or any(each.takes for each in fresh.stills):
-            cards = {label: tags.split() for label, tags in CARD.findall(board.read_text(encoding="utf-8"))}
+            cards = {label: [each["state"], *each["marks"]] for label, each in cards_on(board).items() if each["shot"]}
             assert {f"{EPISODE}.{label}": (tags[0], "approved" in tags) for label, tags in cards.items()} == status
 
 

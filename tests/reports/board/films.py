@@ -70,9 +70,10 @@ class Film:
         return write_board(self.snapshot(episode))
 
 
-def card_html(page, subject):
-    return re.search(rf'<article [^>]*id="{subject}".*?</article>', page.read_text(encoding="utf-8"), re.DOTALL)[0]
+def page_data(page, name="board"):
+    return json.loads(re.search(rf'id="data-{name}">(.*?)</script>', page.read_text(encoding="utf-8"))[1])
 
 
-def details(page, subject):
-    return json.loads(re.search(rf'id="details/{subject}">(.*?)</script>', page.read_text(encoding="utf-8"))[1])
+def cards_on(page):
+    """By label or id, the stills first and in story order."""
+    return {card["subject"]: card for card in page_data(page)["cards"]}

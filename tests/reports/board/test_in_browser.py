@@ -1,12 +1,13 @@
-import shlex
+import re
 import shutil
 
 import pytest
+from playwright.sync_api import expect
 
-from roadflow.reports.board.labels import Language, label
+from roadflow.planning.comment_files import read_comment_file
 from tests.loopback.gemini_images import refusal
 from tests.loopback.text import TextServer
-from tests.reports.board.films import ENTITIES, Film, plan_of, shot
+from tests.reports.board.films import ENTITIES, Film, cards_on, plan_of, shot
 
 pytestmark = pytest.mark.slow
 
@@ -50,168 +51,124 @@ def board(tmp_path_factory, images):
     return moved / "index.html"
 
 
-def shown(tab):
-    return tab.locator(".card:visible").evaluate_all("cards => cards.map(card => card.id)")
+def subjects(tab):
+    return tab.locator(".card").evaluate_all("cards => cards.map(card => card.dataset.subject)")
 
 
-def panel(tab, name):
-    return tab.locator(f"[data-panel={name}]").inner_text()
+def card(tab, subject):
+    return tab.locator(f'[data-subject="{subject}"]')
 
 
-def opened(tab, name):
-    tab.locator("#viewer-title", has_text=name).wait_for()
-
-
-def commands(tab):
-    return tab.locator(".command code").all_inner_texts()
-
-
-def broken_pictures(tab):
-    return tab.evaluate("""async () => {
-        const all = [...document.images];
-        all.forEach(image => image.loading = "eager");
-        await Promise.allSettled(all.map(image => image.decode()));
-        return all.length ? all.filter(image => !image.naturalWidth).map(image => image.src) : ["there are none"];
-    }""")
+def is_drawn(picture):
+    expect(picture).not_to_have_js_property("naturalWidth", 0)
 
 
 def test_cards_show_the_shot_and_what_is_wrong_with_it(tab, board):
     tab.goto(board.as_uri())
-    assert tab.locator("main h2 .slug").all_inner_texts() == ["EXT. ROOF - DAY", "Alley"]
-    expected = {
-        "S1_Shot1": ["Wide", "서연 paces.", "Stale", "Approved", "the shot's text changed"],
-        "S1_Shot2": ["Medium", "서연 비가 와요.", "The outfit changes"],
-        "S2_Shot1": ["3 takes"],
-        "S2_Shot2": ["Blocked", "cast_named", "C02 is in frame", "Fix write C02 in it"],
-        "S2_Shot3": ["Reworded"],
-        "S2_Shot4": ["Not drawn"],
-    }
-    for name, phrases in expected.items():
-        text = tab.locator(f"#{name}").inner_text()
-        assert [each for each in phrases if each not in text] == []
-    assert broken_pictures(tab) == []
+    expect(card(tab, "S1_Shot1")).to_contain_text(re.compile("Approved.*Stale.*서연 paces"))
+    expect(card(tab, "S1_Shot2")).to_contain_text(re.compile("Medium.*비가 와요"))
+    expect(card(tab, "S2_Shot2")).to_contain_text(re.compile("Blocked.*Mara"))
+    expect(card(tab, "S2_Shot4")).to_contain_text("Not drawn")
+    expect(tab.locator("#S1")).to_contain_text("EXT. ROOF - DAYDay 1")
+    is_drawn(card(tab, "S1_Shot1").locator("img"))
+    assert card(tab, "S2_Shot1").bounding_box()["y"] == card(tab, "S1_Shot1").bounding_box()["y"]
+    assert tab.evaluate("document.fonts.load('14px Roadflow', '서연').then(faces => faces.length)") == 1
 
 
-def test_filters_combine_and_outlast_a_reload(tab, board):
-    tab.goto(board.as_uri())
-    tab.select_option("[name=character]", label="Mara")
-    assert shown(tab) == ["S2_Shot1", "S2_Shot2"]
-    tab.check("[name=state][value=blocked]")
+def test_filters_combine_count_what_they_leave_and_outlast_a_reload(tab, board):
+    tab.goto(f"{board.as_uri()}?character=C02")
+    expect(tab.locator(".chips")).to_have_text("All2Current1Blocked1")
+    tab.get_by_role("button", name="Blocked").click()
     tab.reload()
-    assert shown(tab) == ["S2_Shot2"] and not tab.is_visible("#S1")
-    tab.select_option("[name=location]", label="Roof")
-    assert shown(tab) == [] and "Nothing matches" in tab.inner_text("#showing")
-    tab.click("#showing button")
-    assert len(shown(tab)) == 6
-    tab.fill("[name=search]", "roof 와요")
-    assert shown(tab) == ["S1_Shot2"]
-
-
-def test_a_still_opens_onto_references_prompt_checks_and_receipt(tab, board):
-    tab.goto(board.as_uri())
-    tab.click("#S1_Shot1 .text")
-    opened(tab, "ep01.S1_Shot1")
-    for words in ("L01B01", "background_chain_ref", "C01O01", "Mara C02 — off camera"):
-        assert words in panel(tab, "references")
-    assert "paces" in panel(tab, "prompt") and "waits" in panel(tab, "receipt") and "SHA-256" in panel(tab, "receipt")
-    assert "sent_as_planned" in panel(tab, "checks")
-    assert commands(tab) == ["roadflow render ep01.S1_Shot1 --retake", "roadflow approve ep01.S1_Shot1 --undo"]
-    assert broken_pictures(tab) == []
-    tab.click("[data-panel=references] a >> nth=1")
-    opened(tab, "ep01.C01O01")
-    assert broken_pictures(tab) == []
-    tab.click("[data-panel=built_on_it] a")
-    opened(tab, "ep01.S1_Shot1")
-
-
-def test_each_take_has_its_own_picture_text_and_commands(tab, board):
-    tab.goto(f"{board.as_uri()}#S2_Shot1")
-    assert tab.get_attribute("img.picture", "src") == "S2_Shot1/take-3.jpg"
-    tab.click(".takes button:has-text('Variation 1')")
-    assert tab.get_attribute("img.picture", "src") == "S2_Shot1/take-2.jpg"
-    assert tab.inner_text(".stage .text") == "Mara walks."
-    assert commands(tab)[1:] == ["roadflow choose ep01.S2_Shot1 2", "roadflow approve ep01.S2_Shot1 --take 2"]
-    tab.context.grant_permissions(["clipboard-read", "clipboard-write"])
-    tab.click(".command button >> nth=1")
-    tab.wait_for_selector("text=Copied")
-    assert tab.evaluate("navigator.clipboard.readText()") == "roadflow choose ep01.S2_Shot1 2"
-    tab.keyboard.press("t")
-    assert tab.get_attribute("img.picture", "src") == "S2_Shot1/take-3.jpg"
-
-
-def test_a_rewrite_shows_the_refusal_and_the_new_words(tab, board):
-    tab.goto(f"{board.as_uri()}#S2_Shot3")
-    assert "IMAGE_SAFETY" in panel(tab, "rewrites") and "A dry gutter." in panel(tab, "rewrites")
-    assert "A dry gutter." in panel(tab, "receipt") and "dry" not in panel(tab, "prompt")
-
-
-def test_the_keyboard_and_the_address_move_between_stills(tab, board):
-    tab.goto(board.as_uri())
-    for key in ("ArrowRight", "ArrowRight", "ArrowDown", "Enter"):
-        tab.keyboard.press(key)
-    opened(tab, "ep01.S2_Shot2")
-    assert "Nothing was sent" in panel(tab, "receipt")
-    assert commands(tab)[1:] == ["roadflow plan ep01 --import ep01.yaml", "roadflow render ep01.S2_Shot2"]
-    tab.keyboard.press("ArrowLeft")
-    assert tab.url.endswith("#S2_Shot1")
-    tab.keyboard.press("Escape")
-    assert not tab.is_visible("#viewer") and tab.evaluate("document.activeElement.parentElement.id") == "S2_Shot1"
-    tab.keyboard.press("Enter")
-    opened(tab, "ep01.S2_Shot1")
-    tab.go_back()
-    tab.wait_for_selector("#viewer", state="hidden")
-    tab.goto(f"{board.as_uri()}?state=blocked&character=C99#S2_Shot4")
-    opened(tab, "ep01.S2_Shot4")
-    tab.goto(f"{board.as_uri()}?state=gone#%E0%A4")
-    assert len(shown(tab)) == 6
-
-
-def test_the_language_switch_changes_every_label_and_is_remembered(tab, board):
-    tab.goto(board.as_uri())
-    tab.click("text=한국어")
+    assert subjects(tab) == ["S2_Shot2"]
+    tab.fill("#search", "gutter")
+    tab.get_by_role("button", name="Clear filters").click()
+    tab.fill("#search", "ep01.S2_Shot3")
+    assert subjects(tab) == ["S2_Shot3"]
     tab.goto(board.with_name("cast.html").as_uri())
-    assert tab.inner_text("nav [aria-current]") == label("cast_and_sets", Language.KO)
+    tab.fill("#search", "radio")
+    assert subjects(tab) == ["P01"]
+
+
+def test_a_still_opens_onto_takes_references_prompt_and_receipt(tab, board):
     tab.goto(f"{board.as_uri()}#S1_Shot2")
-    assert "미디엄" in tab.inner_text(".stage") and "왼쪽을 봄 · 시선: Mara" in panel(tab, "staging")
-    assert "테이크 3개" in tab.inner_text("#S2_Shot1")
-    assert tab.evaluate("document.fonts.ready.then(fonts => [...fonts].map(font => font.status))") == ["loaded"]
+    is_drawn(tab.locator(".screen img"))
+    expect(tab.locator(".reference img")).to_have_count(2)
+    expect(tab.locator("body")).not_to_contain_text("previous_shot_same_room")
+    tab.get_by_role("tab", name="Details").click()
+    expect(tab.locator(".panel")).to_contain_text(re.compile("looks at Mara.*Reference image 1.*gemini", re.DOTALL))
+    tab.keyboard.press("ArrowRight")
+    first = tab.locator(".screen img").get_attribute("src")
+    tab.keyboard.press("t")
+    expect(tab.locator(".screen img")).not_to_have_attribute("src", first)
+    tab.keyboard.press("s")
+    expect(tab.locator(".compared figure")).to_have_count(3)
+    tab.goto(f"{board.as_uri()}#S2_Shot3")
+    expect(tab.locator(".panel")).to_contain_text("A dry gutter.")
 
 
-def test_it_fits_a_phone_and_prints_without_its_controls(tab, board):
-    tab.set_viewport_size({"width": 360, "height": 740})
+def test_back_and_close_return_to_where_one_was(tab, board):
+    tab.goto(board.with_name("cast.html").as_uri() + "#C01O01")
+    expect(tab.locator(".viewer h2")).to_have_text("서연 · raincoat")
+    tab.keyboard.press("Escape")
+    tab.get_by_role("link", name="Storyboard").click()
+    tab.fill("#search", "turns")
+    card(tab, "S1_Shot2").locator(".opener").click()
+    tab.locator(".reference").first.click()
+    expect(tab.locator(".viewer h2")).to_have_text("Scene 1, shot 1")
+    tab.go_back()
+    expect(tab.locator(".viewer h2")).to_have_text("Scene 1, shot 2")
+    tab.locator(".reference").last.click()
+    expect(tab.locator(".viewer h2")).to_have_text("서연")
+    tab.keyboard.press("Escape")
+    expect(card(tab, "S1_Shot2").locator(".opener")).to_be_focused()
+    tab.go_back()
+    expect(tab.locator("nav [aria-current=page]")).to_have_text("Cast and sets")
+
+
+def test_the_animatic_keeps_time_and_shows_the_dialogue(tab, board):
+    tab.clock.install()
+    tab.goto(board.as_uri())
+    tab.get_by_role("button", name="Play 0:12").click()
+    tab.clock.run_for(2100)
+    tab.keyboard.press("Space")
+    expect(tab.locator(".subtitle")).to_have_text("서연비가 와요.")
+    tab.clock.run_for(5000)
+    expect(tab.locator(".animatic h2")).to_have_text("Scene 1, shot 2")
+
+
+def test_notes_outlast_a_reload_and_are_saved_as_a_file_that_the_project_reads(tab, board):
     tab.goto(f"{board.as_uri()}#S2_Shot1")
-    assert tab.evaluate("[document.documentElement, viewerBody].map(each => each.scrollWidth)") == [360, 360]
-    tab.emulate_media(media="print")
-    assert not tab.is_visible("#viewer") and not tab.is_visible("#filters") and len(shown(tab)) == 6
+    tab.locator(".screen .frame").click()
+    tab.keyboard.type("더 가까이")
+    tab.keyboard.press("Enter")
+    expect(tab.locator(".comments li")).to_have_count(1)
+    tab.reload()
+    expect(tab.locator(".pin")).to_have_text("1")
+    with tab.expect_download() as saving:
+        tab.locator(".viewer").get_by_role("button", name="Save notes").click()
+    (note,) = read_comment_file(saving.value.path()).comments
+    assert (note.uid, note.text) == (cards_on(board)["S2_Shot1"]["shot"]["uid"], "더 가까이")
+    assert note.pin == pytest.approx((0.5, 0.5), abs=0.01)
 
 
-def test_peoples_text_stays_text(tab, tmp_path, images):
+def test_the_language_is_remembered_and_it_fits_a_phone(tab, board):
+    tab.set_viewport_size({"width": 375, "height": 700})
+    tab.goto(board.as_uri())
+    tab.get_by_role("button", name="한국어").click()
+    tab.reload()
+    expect(card(tab, "S2_Shot2").locator(".why")).to_contain_text(re.compile("[가-힣]"))
+    assert tab.evaluate("document.documentElement.scrollWidth") == 375
+    card(tab, "S1_Shot1").locator(".opener").click()
+    assert tab.locator(".screen .frame").bounding_box()["width"] == 375
+    assert tab.locator(".viewer").evaluate("viewer => viewer.scrollWidth") == 375
+
+
+def test_peoples_text_stays_text(tab, tmp_path):
     entities = [{**each, "name": TRICKY, "description": TRICKY} for each in ENTITIES]
-    cast, speech = [{**SEOYEON, "state": TRICKY, "gaze_target": "C02"}], {"speaker": TRICKY, "text": TRICKY}
-    shots = [shot("가-1.5", 1, f"C01O01 {TRICKY}", cast=cast, dialogue=[speech])]
-    plan = plan_of(*shots, entities=entities, scenes=[{"scene": "가-1.5", "heading": TRICKY, "story_day": TRICKY}])
-    tab.goto(Film(tmp_path, images).adopt(plan, "1화").draw(episode="1화").board("1화").as_uri())
-    assert tab.inner_text(".slug") == TRICKY and tab.inner_text(".text") == f"{TRICKY} {TRICKY}"
-    tab.click(".card")
-    opened(tab, "1화.S가-1.5_Shot1")
-    assert TRICKY in panel(tab, "prompt") and panel(tab, "staging").count(TRICKY) == 4
-    assert broken_pictures(tab) == []
-    tab.click("[data-panel=references] a")
-    opened(tab, f"1화.C01O01:{TRICKY}")
-    assert shlex.split(commands(tab)[0]) == ["roadflow", "render", f"1화.C01O01:{TRICKY}", "--retake"]
-    assert broken_pictures(tab) == []
-
-
-def test_a_long_board_reads_only_the_thumbnails_in_view(tab, tmp_path, images):
-    film = Film(tmp_path, images, image={"aspect_ratio": "9:16"})
-    film.adopt(plan_of(*(shot(str(scene), 1, f"Rain {scene}.") for scene in range(1, 301))))
-    page, read = film.draw("S1_Shot1", "S300_Shot1").board(), []
-    tab.on("request", lambda request: read.append(request.url))
-    tab.goto(page.as_uri())
-    tab.wait_for_function("document.images[0].naturalWidth")
-    assert [each.split("/")[-2] for each in read if each.endswith(".jpg")] == ["thumbnails"]
-    box = tab.locator(".frame").first.bounding_box()
-    assert box["width"] / box["height"] == pytest.approx(9 / 16, abs=0.01)
-    tab.select_option("#jump", "S300")
-    tab.wait_for_function("document.images[1].naturalWidth")
-    assert 0 < tab.locator("#S300_Shot1").bounding_box()["y"] < 800
+    tricky = shot("1", 1, TRICKY, dialogue=[{"speaker": TRICKY, "text": TRICKY}])
+    page = Film(tmp_path).adopt(plan_of(tricky, entities=entities, scenes=[{"scene": "1", "heading": TRICKY}])).board()
+    for address, place in (("", ".card .text"), ("#S1_Shot1", ".caption p"), ("?view=cast#C01", ".viewer h2")):
+        tab.goto(page.as_uri() + address)
+        expect(tab.locator(place).first).to_have_text(TRICKY)
+        assert tab.locator("img").count() == 0

@@ -2,21 +2,21 @@ import base64
 import io
 import json
 import re
-import shlex
-from html import escape
+import shutil
 
 import pytest
 from fontTools.ttLib import TTFont
 from pydantic_core import to_jsonable_python
 
 from roadflow.plan.files import read_plan
-from roadflow.planning.episode_direction import Directions, direct_episode
-from roadflow.planning.script_drafts import add_script
-from roadflow.reports.board.details import shell_argument
+from roadflow.plan.model import CastMember, Entity, Plate, Shot
+from roadflow.reports.board.episode_board import EpisodeBoard, board_at
+from roadflow.reports.board.forms import plan_forms
+from roadflow.reports.board.frontend import FRONTEND, page_words
 from roadflow.stills.maker import Maker
 from roadflow.stills.out.documents import still_detail
 from tests.loopback.gemini_images import refusal
-from tests.reports.board.films import CONTRACT, Film, card_html, details, plan_of, shot
+from tests.reports.board.films import CONTRACT, ENTITIES, Film, cards_on, page_data, plan_of, shot
 
 
 @pytest.fixture(scope="module")
@@ -27,10 +27,11 @@ def contract(tmp_path_factory, images):
 def test_stills_come_in_story_order_and_open_onto_what_show_says(contract):
     page, snapshot = contract.board(), contract.snapshot()
     assert page == contract.project.root / "out" / "ep01" / "index.html"
-    assert re.findall(r'<article [^>]*id="([^"]+)"', page.read_text("utf-8")) == list(snapshot.plan.shot_by_label)
+    cards, details = cards_on(page), page_data(page, "details")
+    assert [id_ for scene in page_data(page)["scenes"] for id_ in scene["cards"]] == [e.owner for e in snapshot.stills]
     for resolved in snapshot.stills:
-        entry, shown = details(page, resolved.spec.subject), to_jsonable_python(still_detail(snapshot, resolved))
-        assert entry["prompts"][0] == shown["prompt"]
+        entry, shown = details[resolved.owner], to_jsonable_python(still_detail(snapshot, resolved))
+        assert (cards[resolved.spec.subject]["state"], entry["prompts"][0]) == (shown["state"], shown["prompt"])
         assert [(each["role"], each["subject"]) for each in entry["references"]] == [
             (each["role"], each["subject"]) for each in shown["references"]
         ]
@@ -38,24 +39,25 @@ def test_stills_come_in_story_order_and_open_onto_what_show_says(contract):
         assert sent == [each["sha256"] for each in shown["actual_attached_refs"] or ()]
 
 
-def test_a_blocked_card_names_the_gate_the_cause_and_the_fix(contract):
-    page, blocked = contract.board(), [resolved for resolved in contract.snapshot().stills if resolved.failed_gates]
+def test_a_blocked_card_gives_the_cause_and_the_fix_in_both_languages(contract):
+    cards, snapshot = cards_on(contract.board()), contract.snapshot()
+    blocked = [resolved for resolved in snapshot.stills if resolved.failed_gates]
     assert len(blocked) == 8
     for resolved in blocked:
-        html = card_html(page, resolved.spec.subject).replace("&#39;", "&#x27;").replace("&#34;", "&quot;")
-        finding = resolved.failed_gates[resolved.blocked_by][0]
-        assert resolved.blocked_by in html and escape(finding.problem) in html and escape(finding.fix) in html
+        remark = cards[resolved.spec.subject]["remarks"][0]
+        assert remark["heading"] == f"blocked.{resolved.blocked_by}"
+        for language in ("en", "ko"):
+            reason = snapshot.reasons(resolved, language)[0]
+            assert (remark["problem"][language], remark["fix"][language]) == (reason.text, reason.fix)
 
 
-def test_the_cast_page_has_every_id_and_every_sheet(contract):
-    html, snapshot = contract.board().with_name("cast.html").read_text("utf-8"), contract.snapshot()
-    wanted = {
-        *snapshot.plan.entity_by_id,
-        *snapshot.plan.plate_by_id,
-        *(resolved.owner for resolved in snapshot.subjects),
-    }
-    assert wanted <= set(re.findall(r' id="([^"]+)"', html))
-    assert 'data-image="pictures/' in card_html(contract.board().with_name("cast.html"), "O04")
+def test_the_cast_has_every_id_and_every_sheet(contract):
+    page, snapshot = contract.board(), contract.snapshot()
+    cast = page_data(page)["cast"]
+    assert [each["id"] for each in cast] == list(snapshot.plan.entity_by_id)
+    assert {plate["id"] for each in cast for plate in each["plates"]} == set(snapshot.plan.plate_by_id)
+    assert {each.owner for each in snapshot.subjects} <= {id_ for each in cast for id_ in each["cards"]}
+    assert cards_on(page)["O04"]["image"]["file"].startswith("pictures/")
 
 
 def test_writing_again_gives_the_same_page_and_copies_nothing(contract):
@@ -66,58 +68,62 @@ def test_writing_again_gives_the_same_page_and_copies_nothing(contract):
     assert str(contract.project.root).encode() not in before
 
 
+def test_a_deleted_folder_comes_back_whole(contract):
+    folder = contract.board().parent
+    files = set(folder.rglob("*.*"))
+    shutil.rmtree(folder)
+    assert set(contract.board().parent.rglob("*.*")) == files
+
+
+def test_a_kept_board_sends_only_what_changed_and_equals_a_new_one(tmp_path, images):
+    def story(prompt="Rain.", name="Mara"):
+        entities = [each | {"name": name} if each["id"] == "C02" else each for each in ENTITIES]
+        heard = shot("1", 3, "Snow.", dialogue=[{"speaker": "C02", "text": "Cold."}])
+        return plan_of(shot("1", 1, prompt), shot("1", 2, "C02 waits.", cast=[{"id": "C02"}]), heard, entities=entities)
+
+    film = Film(tmp_path, images).adopt(story()).draw()
+    kept = board_at(film.board().parent)
+    for plan, changed in (
+        (story("Hail."), {"S1_Shot1"}),
+        (story("Hail.", "Marta"), {"S1_Shot2", "S1_Shot3", "C02"}),
+        (story(), {"S1_Shot1", "S1_Shot2", "S1_Shot3", "C02"}),
+    ):
+        version, fresh = kept.update().version, EpisodeBoard()
+        film.adopt(plan).board()
+        fresh.refresh(film.snapshot())
+        assert {card.subject for card in kept.update(version).cards} == changed
+        for part in ("cards", "details", "scenes", "cast"):
+            assert [e.json for e in getattr(kept, part).values()] == [e.json for e in getattr(fresh, part).values()]
+    assert len(kept.update("another-1").cards) == 4
+
+
 def test_a_paid_picture_is_not_called_a_draft_and_its_cost_is_shown(contract):
-    html, spent = contract.board().read_text("utf-8"), contract.project.ledger.calls.spending()
-    assert 'id="draft"' not in html
-    assert spent.known_usd > 0.1 and f"<b>${spent.known_usd:.2f}</b>" in html
-
-
-def test_an_unknown_price_is_not_shown_as_nothing(tmp_path, images):
-    film = Film(tmp_path, images, image={"model": "google:not-in-the-catalogue"}).adopt(plan_of(shot("1", 1))).draw()
-    html = film.board().read_text("utf-8")
-    assert "Calls of unknown cost: 1" in html and "$0" not in html
-
-
-def test_a_draft_plan_and_its_sketches_say_so(tmp_path):
-    film, script = Film(tmp_path), tmp_path / "script.fountain"
-    script.write_text("Title: Rain\n\nEXT. ROOF - DAY\n\nRain.\n\nINT. HALL - DAY\n\nDust.\n", encoding="utf-8")
-    add_script(film.project, "ep01", script)
-    direct_episode(film.project, film.project.meter(film.project.new_order()), "ep01", Directions(scenes=("1",)))
-    page = film.draw().board()
-    html = page.read_text("utf-8").partition("<dialog")[0]
-    assert "<title>Rain · ep01 · Storyboard · Draft</title>" in html and "EXT. ROOF - DAY" in html
-    for words in ("The plan is a draft", "No image model drew them", "Draft plan", "with no shots: 1"):
-        assert words in html
-    assert ">Draft<" in card_html(page, "S1_Shot1")
+    page, spent = contract.board(), contract.project.ledger.calls.spending()
+    assert not any("draft_sketch" in card["marks"] for card in cards_on(page).values())
+    assert page_data(page)["head"]["spent"]["known_usd"] == spent.known_usd > 0.1
 
 
 def test_a_refusal_is_on_the_card_with_its_fix(tmp_path, images):
     images.script(refusal())
-    html = card_html(Film(tmp_path, images).adopt(plan_of(shot("1", 1))).draw().board(), "S1_Shot1")
-    assert "card failed" in html and "was refused" in html and "roadflow render ep01.S1_Shot1 --retake" in html
+    card = cards_on(Film(tmp_path, images).adopt(plan_of(shot("1", 1))).draw().board())["S1_Shot1"]
+    (remark,) = card["remarks"]
+    assert card["state"] == "failed" and "refused" in remark["problem"]["en"] and remark["fix"]["en"]
 
 
 def test_a_lost_picture_is_reported_and_not_linked(tmp_path, images):
     film = Film(tmp_path, images).adopt(plan_of(shot("1", 1), shot("1", 2, "Snow."))).draw()
     (stored,) = film.project.state.rglob(film.snapshot().stills[0].picture.name)
     stored.write_bytes(b"damaged")
-    page = film.board()
-    assert "has lost its picture" in card_html(page, "S1_Shot1") and "<img" not in card_html(page, "S1_Shot1")
-    assert "<img" in card_html(page, "S1_Shot2")
+    cards = cards_on(film.board())
+    assert "lost its picture" in cards["S1_Shot1"]["remarks"][0]["problem"]["en"]
+    assert cards["S1_Shot1"]["image"] is None and cards["S1_Shot2"]["image"]
 
 
 def test_a_sheet_that_no_still_needs_is_shown_once_it_is_drawn(tmp_path, images):
     film = Film(tmp_path, images).adopt(plan_of(shot("1", 1)))
     maker = Maker(film.project, film.project.revision("ep01"), film.project.meter(film.project.new_order()))
     maker.make(maker.resolver.subject("P01"))
-    assert "<img" in card_html(film.board().with_name("cast.html"), "P01")
-
-
-def test_a_card_has_room_for_three_findings_and_counts_the_rest(tmp_path):
-    props = [{"id": "P01", "reference_required": False, "directionality": "directional"}]
-    crowded = shot("1", 1, "P77 falls.", cast=[{"id": "C01"}, {"id": "C02"}], props=props, background_required=True)
-    html = card_html(Film(tmp_path).adopt(plan_of(crowded)).board(), "S1_Shot1")
-    assert (html.count('"finding"'), html.count('"finding further"')) == (3, 2) and "2 more" in html
+    assert cards_on(film.board())["P01"]["image"]
 
 
 def test_the_font_gains_new_syllables_and_outlives_a_damaged_cache(tmp_path):
@@ -135,8 +141,28 @@ def test_the_font_gains_new_syllables_and_outlives_a_damaged_cache(tmp_path):
     assert "뷁" in covered()
 
 
-@pytest.mark.parametrize("state", ["soaked", "흠뻑 젖음", "it's wet", 'the "$HOME" `id` look!', "a;b\\"])
-def test_a_command_holds_a_state_as_one_plain_argument(state):
-    quoted = shell_argument(f"ep01.C01:{state}")
-    assert shlex.split(quoted) == [f"ep01.C01:{state}"]
-    assert "$" not in quoted or quoted.startswith("'")
+def test_the_forms_have_every_field_of_the_plan_with_words_for_it():
+    def walk(fields):
+        return [each for field in fields for each in (field, *walk(field.fields))]
+
+    forms, words = plan_forms(), page_words()["ko"]
+    (cast,) = (each for each in forms.shot if each.name == "cast")
+    for fields, model, identity in (
+        (forms.shot, Shot, {"uid", "scene", "shot"}),
+        (forms.entity, Entity, {"id", "kind"}),
+        (forms.plate, Plate, {"id", "location"}),
+        (cast.fields, CastMember, set()),
+    ):
+        assert {each.name for each in fields} == model.model_fields.keys() - identity
+    fields = walk([*forms.shot, *forms.entity, *forms.plate, *forms.scene])
+    assert {f"field.{each.name}" for each in fields} - words.keys() == set()
+    assert {f"{each.of}.{choice}" for each in fields for choice in each.choices} - words.keys() == set()
+
+
+def test_every_key_that_the_front_end_names_has_words_with_the_same_values_in_both_languages():
+    english, korean = page_words()["en"], page_words()["ko"]
+    source = "".join(each.read_text(encoding="utf-8") for each in FRONTEND.rglob("*.js"))
+    assert set(re.findall(r'\bt\("([\w.]+)"', source)) - english.keys() == set()
+    assert [
+        key for key in english if set(re.findall(r"{\w+}", english[key])) - set(re.findall(r"{\w+}", korean[key]))
+    ] == []

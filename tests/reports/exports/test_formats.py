@@ -159,7 +159,7 @@ def test_an_archive_holds_the_targeted_pictures_their_board_and_receipts(export)
     assert second["actual_attached_refs"][0]["subject"] == "S15_Shot1"
     assert manifest["gaps"] == ["ep01.S15_Shot6", "ep01.S15_Shot7", "ep01.S15_Shot8"]
     pages = html.unescape((files["index.html"] + files["cast.html"]).decode())
-    addresses = {unquote(each) for each in re.findall(r'"([\w%.-]+/[\w%./-]+\.(?:png|jpg|webp))"', pages)}
+    addresses = {unquote(each) for each in re.findall(r'"(?:file|thumbnail)":"([^"]+)"', pages)}
     assert second["image"] in addresses
     assert addresses <= files.keys()
     assert "S8_Shot4" not in pages

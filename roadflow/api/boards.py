@@ -1,0 +1,161 @@
+"""The read model that the app shows: the project's episodes, and each one's board."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass
+from pathlib import Path
+
+from roadflow.api.base import PathName
+from roadflow.api.effects import Effects
+from roadflow.api.states import StateOperations
+from roadflow.core.errors import InputError
+from roadflow.core.pictures import Picture
+from roadflow.plan.ids import checked_episode_id
+from roadflow.project import Project
+from roadflow.reports.board.cards import is_sketch
+from roadflow.reports.board.episode_board import EpisodeBoard, board_at
+from roadflow.reports.board.forms import PlanForms, plan_forms
+from roadflow.reports.board.frontend import FRONTEND, page_words
+from roadflow.reports.board.views import BoardUpdate, CardDetail
+from roadflow.scripts.formats.limits import MAX_FILE_BYTES
+from roadflow.stills.dependencies import to_make
+from roadflow.stills.resolved import ResolvedPicture, State
+
+__all__ = [
+    "FRONTEND",
+    "MAX_FILE_BYTES",
+    "BoardOperations",
+    "BoardUpdate",
+    "CardDetail",
+    "EpisodeSummary",
+    "PlanForms",
+    "ScriptReading",
+    "page_words",
+    "plan_forms",
+]
+
+_PICTURE_NAME = re.compile(r"[0-9a-f]{64}\.(?:png|jpg|webp)")
+_THUMBNAIL_NAME = re.compile(r"[0-9a-f]{16}\.jpg")
+
+
+@dataclass(frozen=True)
+class EpisodeSummary:
+    episode: str
+    title: str | None
+    file_name: str | None
+    draft: int | None
+    has_planning_doc: bool
+    scenes: int
+    stills: int | None
+    """`None` until it is planned."""
+
+
+@dataclass(frozen=True)
+class SceneReading:
+    scene: str
+    heading: str
+    location: str
+    time: str | None
+    speakers: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class ScriptReading:
+    title: str | None
+    scenes: list[SceneReading]
+    speeches: dict[str, int]
+    """By speaker, the most first."""
+    locations: dict[str, int]
+    """How many scenes each has."""
+    warnings: tuple[str, ...]
+    planning_doc: str | None
+
+
+class BoardOperations(StateOperations):
+    def overview(self) -> list[EpisodeSummary]:
+        project = self._project()
+        return [_summary(project, episode) for episode in project.ledger.episodes.ids()]
+
+    def read_script(
+        self, script: PathName, *, planning_doc: PathName | None = None, part: int | None = None
+    ) -> ScriptReading:
+        """How `add` would read these files. Nothing is stored."""
+        from roadflow.scripts.reading import read_document, read_screenplay
+
+        read = read_screenplay(Path(script), part=part)
+        speakers = Counter(name for scene in read.scenes for element in scene.elements for name in element.speakers)
+        return ScriptReading(
+            title=read.title,
+            scenes=[
+                SceneReading(each.key, each.heading, each.location, each.time, each.speakers) for each in read.scenes
+            ],
+            speeches=dict(speakers.most_common()),
+            locations=dict(Counter(scene.location for scene in read.scenes if scene.location).most_common()),
+            warnings=read.warnings,
+            planning_doc=read_document(Path(planning_doc)) if planning_doc else None,
+        )
+
+    def board(self, episode: str, *, since: str | None = None) -> BoardUpdate:
+        """The episode's scenes, cards and cast. With the `version` of an earlier answer, only what has changed."""
+        board = _board(self._last, episode)
+        with board.lock:
+            snapshot = self.snapshot(episode)
+            if not since or snapshot.mark != board.mark:
+                board.refresh(snapshot)
+            return board.update(since)
+
+    def card_detail(self, episode: str, card: str) -> CardDetail:
+        """A card's takes, references, checks and prompts, as they were at the last `board`."""
+        detail = _board(self._project(), episode).details.get(card)
+        return detail.value if detail else CardDetail()
+
+    def sketchable(self, effects: Effects) -> list[str]:
+        """What to draw again after a change, for free, where no sketch would take the place of another kind of picture.
+
+        A still that has no picture yet is included only if it is new, or is the one that was changed.
+        """
+        project = self._project()
+        edited = {*effects.added, *(effects.changed if len(effects.changed) == 1 else ())}
+        touched = {*effects.changed, *effects.stale}
+        due = []
+        for snapshot in map(self.snapshot, project.ledger.episodes.plans() if project.image_model.is_sketch else ()):
+            due += [each for each in snapshot.subjects if each.state is State.STALE]
+            due += [each for each in snapshot.stills if each.name in edited or (each.name in touched and each.takes)]
+        return [each.name for each in due if each.can_be_made and all(map(_shows_a_sketch, to_make([each])))]
+
+    def picture(self, name: str) -> bytes:
+        """A stored picture, by the name that a card gives it."""
+        return self._last.pictures.get(_picture(name))
+
+    def thumbnail(self, episode: str, name: str) -> Path | None:
+        """The file of a card's thumbnail, by the last part of its address."""
+        path = self._last.out / checked_episode_id(episode) / "thumbnails" / name
+        return path if _THUMBNAIL_NAME.fullmatch(name) and path.is_file() and not path.is_symlink() else None
+
+
+def _board(project: Project, episode: str) -> EpisodeBoard:
+    return board_at(project.out / checked_episode_id(episode))
+
+
+def _shows_a_sketch(resolved: ResolvedPicture) -> bool:
+    return resolved.shown is None or is_sketch(resolved.shown)
+
+
+def _picture(name: str) -> Picture:
+    if not _PICTURE_NAME.fullmatch(name):
+        raise InputError(f"{name!r} is not the name of a picture", fix="take it from a card of the board")
+    return Picture.named(name)
+
+
+def _summary(project: Project, episode: str) -> EpisodeSummary:
+    draft, revision = project.ledger.episodes.draft(episode), project.ledger.episodes.plan(episode)
+    planned = len(revision.plan.shots_by_scene) if revision else 0
+    return EpisodeSummary(
+        episode=episode,
+        title=draft.screenplay.title if draft else None,
+        file_name=draft.file_name if draft else None,
+        draft=draft.number if draft else None,
+        has_planning_doc=bool(draft and draft.planning_doc),
+        scenes=len(draft.screenplay.scenes) if draft else planned,
+        stills=len(revision.plan.shots) if revision else None,
+    )

@@ -1,0 +1,110 @@
+"""Choosing models, setting the cap, saving a key, and running the doctor."""
+
+import os
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from typing import Literal, get_args
+
+import tomlkit
+from dotenv import set_key, unset_key
+
+from roadflow.api.effects import Effects, refresh_boards
+from roadflow.api.states import StateOperations
+from roadflow.core.errors import InputError, StorageError
+from roadflow.core.files import write_text
+from roadflow.core.settings import KEY_NAMES, SETTINGS_FILE, Keys, settings_from
+from roadflow.project import Project
+from roadflow.providers.catalog import Catalog
+from roadflow.providers.costs import Spending
+from roadflow.stills.resolved import State
+from roadflow.stills.snapshot import EpisodeSnapshot
+
+SettingName = Literal["text.model", "image.model", "image.aspect_ratio", "max_cost_usd", "language"]
+
+
+@dataclass(frozen=True)
+class Configuration:
+    text_model: str
+    image_model: str
+    aspect_ratio: str
+    max_cost_usd: float | None
+    language: str
+    overridden: list[str]
+    """The settings and keys that the environment sets, whatever the project's files say."""
+    keys: dict[str, bool]
+    """Whether each is set. A key itself is never given out."""
+    text_models: list[str]
+    image_models: list[str]
+    """These two list the catalogue's models for which no retirement is announced."""
+    spent: Spending
+
+
+@dataclass(frozen=True)
+class Diagnosis:
+    name: str
+    status: str
+    detail: str
+    fix: str
+
+
+class ConfigurationOperations(StateOperations):
+    def configuration(self) -> Configuration:
+        project = self._project()
+        settings, catalog = project.settings, Catalog(project.settings.models)
+        variables = {name: f"ROADFLOW_{name.upper().replace('.', '__')}" for name in get_args(SettingName)}
+        names = {**variables, **{name: name for name in KEY_NAMES}}
+        return Configuration(
+            text_model=settings.text.model,
+            image_model=settings.image.model,
+            aspect_ratio=settings.image.aspect_ratio,
+            max_cost_usd=settings.max_cost_usd,
+            language=settings.language,
+            overridden=[name for name, variable in names.items() if os.environ.get(variable)],
+            keys={name: bool(project.keys.get(name)) for name in KEY_NAMES},
+            text_models=catalog.offered("text"),
+            image_models=catalog.offered("image"),
+            spent=project.ledger.calls.spending(),
+        )
+
+    def configure(self, changes: Mapping[SettingName, str | float | None]) -> Effects:
+        """Change `roadflow.toml`, keeping its comments. `None` takes a setting back to its default."""
+        project, path = self._project(), self.root / SETTINGS_FILE
+        document = tomlkit.parse(path.read_text(encoding="utf-8-sig"))
+        for name, value in changes.items():
+            section, _, key = name.rpartition(".")
+            table = document.setdefault(section, tomlkit.table()) if section else document
+            if value is None:
+                table.pop(key, None)
+            else:
+                table[key] = value
+        # Opening it refuses what no call could succeed with, such as a ratio that the model lacks.
+        Project(self.root, settings_from(document.unwrap(), path), project.keys)
+        planned = list(project.ledger.episodes.plans())
+        was_stale = set(_stale(map(self.snapshot, planned)))
+        write_text(path, tomlkit.dumps(document))
+        now = [self.snapshot(episode) for episode in planned]
+        return Effects(stale=[name for name in _stale(now) if name not in was_stale], boards=refresh_boards(now, ()))
+
+    def save_key(self, name: str, key: str) -> None:
+        """Into the project's `.env`, and nowhere else. An empty key removes it."""
+        if name not in KEY_NAMES:
+            raise InputError("that is not the name of a key", fix=f"use one of {', '.join(KEY_NAMES)}")
+        path, key = self.root / ".env", key.strip()
+        try:
+            if key:
+                path.touch(mode=0o600)
+                set_key(path, name, Keys({name: key}).require(name))
+            elif path.is_file():
+                unset_key(path, name)
+        except (OSError, UnicodeError) as error:
+            raise StorageError(f"{path} cannot be written", "check its permissions, and save it as UTF-8") from error
+
+    def doctor(self) -> list[Diagnosis]:
+        """What would stop a render. It makes no call."""
+        from roadflow.api.doctor import examine
+
+        return [Diagnosis(name, each.status, each.detail, each.fix) for name, each in examine(self.root)]
+
+
+def _stale(snapshots: Iterable[EpisodeSnapshot]) -> list[str]:
+    return [each.name for snapshot in snapshots for each in snapshot.stills if each.state is State.STALE]

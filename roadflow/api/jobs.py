@@ -1,0 +1,199 @@
+"""Planning and drawing in the background, for a caller that cannot wait: each job is a `plan` or a `render`."""
+
+import logging
+import threading
+import uuid
+from dataclasses import dataclass, replace
+from typing import Literal, Protocol, TypeVar
+
+from roadflow.api.effects import Effects
+from roadflow.api.events import DrawingStarted, Event, Noticed, PictureFinished, PlanningStarted, WorkUnplaced
+from roadflow.api.film import Film
+from roadflow.api.quotes import Price, Question
+from roadflow.core.errors import InputError, Problem, RoadflowError
+
+Phase = Literal["starting", "planning", "drawing", "stopping", "asking", "done"]
+_FINISHED_KEPT = 20
+
+
+class _HasEffects(Protocol):
+    @property
+    def effects(self) -> Effects: ...
+
+
+Affecting = TypeVar("Affecting", bound=_HasEffects)
+
+
+@dataclass(frozen=True)
+class WorkWanted:
+    kind: Literal["draw", "plan"]
+    targets: tuple[str, ...]
+    retake: bool = False
+    sheets: bool = False
+    replan: bool = False
+    note: str | None = None
+    yes: bool = False
+
+
+@dataclass(frozen=True)
+class JobStatus:
+    id: str
+    work: WorkWanted
+    unasked: bool = False
+    """Sketches that are drawn again after an edit."""
+    phase: Phase = "starting"
+    price: Price | None = None
+    """While it is asking, what it asks to spend."""
+    done: int = 0
+    total: int = 0
+    made: int = 0
+    wrong: int = 0
+    """Pictures that are blocked or have failed."""
+    cost_usd: float | None = 0
+    stopped: bool = False
+    notices: tuple[str, ...] = ()
+    problem: Problem | None = None
+
+
+class _BackgroundJob:
+    def __init__(self, film: Film, status: JobStatus) -> None:
+        self.status = status
+        self.question: Question | None = None
+        self.stop = threading.Event()
+        self.thread = threading.Thread()
+        self._film = film
+
+    def launch(self, accepted: Price | None, agreed: Question | None = None) -> None:
+        self.question, self.status = None, replace(self.status, phase="starting", price=None)
+        self.thread = threading.Thread(target=self._run, args=(accepted, agreed), name="roadflow-job")
+        self.thread.start()
+
+    def _run(self, accepted: Price | None, agreed: Question | None) -> None:
+        question = None
+        try:
+            question = self._attempt(agreed)
+            if question and accepted and accepted.covers(question.price):
+                question = self._attempt(question)
+        except RoadflowError as error:
+            question, self.status = None, replace(self.status, problem=error.problem)
+        except Exception as error:
+            logging.getLogger(__name__).exception("A job failed")
+            problem = Problem("error", f"unexpected {type(error).__name__}: {error}", "try it again, and report it")
+            question, self.status = None, replace(self.status, problem=problem)
+        self.question = None if self.stop.is_set() else question
+        price = self.question.price if self.question else None
+        self.status = replace(self.status, phase="asking" if price else "done", price=price, stopped=self.stop.is_set())
+
+    def _attempt(self, agreed: Question | None) -> Question | None:
+        work, film = self.status.work, self._film
+        if work.kind == "plan":
+            self.status = replace(self.status, phase="planning")
+            planned = film.plan(
+                work.targets[0],
+                replan=work.replan,
+                note=work.note,
+                yes=work.yes,
+                ask=True,
+                agreed=agreed,
+                stop=self.stop,
+            )
+            self.status = replace(self.status, made=planned.shots, cost_usd=planned.spent.cost_usd)
+            self._note(planned.unplaced)
+            return planned.question
+        result = film.render(
+            *work.targets,
+            retake=work.retake,
+            sheets=work.sheets,
+            ask=True,
+            agreed=agreed,
+            on_event=self._hear,
+            stop=self.stop,
+        )
+        problem = result.error.problem if result.error else None
+        wrong = len(result.wrong)
+        self.status = replace(
+            self.status, made=len(result.made), wrong=wrong, cost_usd=result.cost_usd, problem=problem
+        )
+        return result.question
+
+    def _hear(self, event: Event) -> None:
+        match event:
+            case PlanningStarted():
+                self.status = replace(self.status, phase="planning")
+            case DrawingStarted(total=total):
+                self.status = replace(self.status, phase="drawing", total=total)
+            case PictureFinished(done=done, total=total):
+                self.status = replace(self.status, done=done, total=total)
+            case WorkUnplaced(report=text) | Noticed(text=text):
+                self._note(text)
+
+    def _note(self, text: str) -> None:
+        if text and text not in self.status.notices:
+            self.status = replace(self.status, notices=(*self.status.notices, text))
+
+
+class Jobs:
+    """Nothing is bought beyond a price that the caller has named. A job that would cost more stops to ask."""
+
+    def __init__(self, film: Film) -> None:
+        self._film = film
+        self._lock = threading.Lock()
+        self._jobs: dict[str, _BackgroundJob] = {}
+
+    def statuses(self) -> list[JobStatus]:
+        """Those under way, and the last few that have ended."""
+        with self._lock:
+            listed = [_shown(job) for job in self._jobs.values()]
+        old = {each.id for each in [each for each in listed if each.phase == "done"][:-_FINISHED_KEPT]}
+        return [each for each in listed if each.id not in old]
+
+    def start(self, id_: str, work: WorkWanted, accepted: Price | None = None, *, unasked: bool = False) -> JobStatus:
+        """The caller makes up the id, and one that has been used starts nothing: a double click buys once."""
+        if not work.targets:
+            raise InputError("nothing was named", fix="name an episode, a scene or a still")
+        with self._lock:
+            if id_ not in self._jobs:
+                self._jobs[id_] = _BackgroundJob(self._film, JobStatus(id_, work, unasked))
+                self._jobs[id_].launch(accepted)
+            return self._jobs[id_].status
+
+    def agree(self, id_: str, price: Price) -> JobStatus:
+        """Let a job that is asking go on, if this is the price that it asks."""
+        with self._lock:
+            job = self._job(id_)
+            if job.status.phase == "asking" and job.question and price == job.question.price:
+                job.launch(None, job.question)
+            return job.status
+
+    def stop(self, id_: str) -> JobStatus:
+        """Calls in flight are paid for, so they finish."""
+        with self._lock:
+            job = self._job(id_)
+            job.stop.set()
+            if job.status.phase == "asking":
+                job.status = replace(job.status, phase="done", price=None, stopped=True)
+            return _shown(job)
+
+    def followed_up(self, result: Affecting) -> Affecting:
+        """Draw again what a change has touched, if that is free and puts no sketch in front of a paid picture."""
+        if due := self._film.sketchable(result.effects):
+            self.start(uuid.uuid4().hex, WorkWanted("draw", tuple(due)), unasked=True)
+        return result
+
+    def close(self) -> None:
+        with self._lock:
+            jobs = list(self._jobs.values())
+        for job in jobs:
+            job.stop.set()
+        for job in jobs:
+            job.thread.join()
+
+    def _job(self, id_: str) -> _BackgroundJob:
+        if id_ not in self._jobs:
+            raise InputError("that job is not known here, as the app was started again since", fix="start it again")
+        return self._jobs[id_]
+
+
+def _shown(job: _BackgroundJob) -> JobStatus:
+    is_stopping = job.stop.is_set() and job.status.phase != "done"
+    return replace(job.status, phase="stopping") if is_stopping else job.status

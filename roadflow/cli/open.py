@@ -1,0 +1,30 @@
+"""`roadflow open`."""
+
+import threading
+import webbrowser
+from contextlib import suppress
+
+import click
+
+from roadflow.cli.output import Invocation, say, warn
+from roadflow.core.settings import SETTINGS_FILE
+
+
+@click.command("open")
+@click.option("--port", type=click.IntRange(0, 65535), metavar="N", help="By default 7410, or any free one.")
+@click.option("--no-browser", is_flag=True, help="Only print the address.")
+@click.pass_obj
+def command(invocation: Invocation, port: int | None, no_browser: bool) -> None:
+    """Open the app in a browser, on 127.0.0.1, until Ctrl-C. A folder that is not a project is made one."""
+    from roadflow.api.film import Film
+    from roadflow.web.server import app_server
+
+    folder = invocation.folder
+    is_project = (folder / SETTINGS_FILE).is_file()
+    with app_server(lambda: Film.open(folder) if is_project else Film.create(folder), port) as server:
+        say(f"roadflow is open at {server.access.address}")
+        warn(("" if is_project else f"{folder.resolve()} is now a project. ") + "Ctrl-C closes the app.")
+        if not no_browser:
+            threading.Thread(target=webbrowser.open, args=(server.access.address,), daemon=True).start()
+        with suppress(KeyboardInterrupt):
+            server.run()

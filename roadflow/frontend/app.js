@@ -1,0 +1,78 @@
+// The app. It shows what the server reads from the project, and sends it what the user does.
+
+import { options, problemView } from "./app/actions.js";
+import { get, problemOf } from "./app/api.js";
+import { dropTarget } from "./app/files.js";
+import { handOverPage, takeFiles } from "./app/hand-over.js";
+import { appHost } from "./app/host.js";
+import { followJobs, jobMessages } from "./app/jobs.js";
+import { boardPage, castPage, planTools, reviewPage, unplannedPage } from "./app/pages.js";
+import { selectionBar } from "./app/review.js";
+import { episodeInView, listen, refresh, session } from "./app/session.js";
+import { SHORTCUTS } from "./app/shortcuts.js";
+import { startPage } from "./app/start.js";
+import { h } from "./lib/dom.js";
+import { icon } from "./lib/icons.js";
+import { recallDrafts } from "./shared/drafts.js";
+import { listenToKeys } from "./shared/keys.js";
+import { messages } from "./shared/layers.js";
+import { followAddress, go, route } from "./shared/route.js";
+import { shell } from "./shared/shell.js";
+import { host, show, state } from "./shared/state.js";
+import { learn, t } from "./shared/words.js";
+
+/** @type {Record<string, () => Child>} */
+const PAGES = { start: startPage, cast: castPage, board: boardPage, review: reviewPage, hand_over: handOverPage };
+
+function page() {
+  const { episodes, name } = session.project;
+  const view = Object.hasOwn(PAGES, route.view) ? route.view : episodes.length ? "board" : "start";
+  const episode = episodeInView();
+  const isReady = view === "start" || (episode && state.board?.head.episode === episode.episode);
+  const content = [session.problem && problemView(session.problem), isReady ? PAGES[view]() : unplannedPage()];
+  const bar = {
+    title: episode?.title ?? name,
+    heading: heading(),
+    views: Object.keys(PAGES),
+    view,
+    tools: planTools(),
+  };
+  const offline = h(".toast.stale", { role: "alert" }, icon("warn"), h("span", null, t("offline")));
+  const standing = session.isOffline ? offline : [jobMessages(), state.board && !route.open && selectionBar()];
+  return h("div", dropTarget(takeFiles), shell(bar, content), messages(standing));
+}
+
+function heading() {
+  const { episodes, name } = session.project;
+  const { episode = "", title = null } = episodeInView() ?? {};
+  if (episodes.length < 2) return h("h1", null, title ?? name, h("small", null, episode));
+  const choices = options(
+    episodes.map((each) => [each.episode, [each.episode, each.title].filter(Boolean).join(" · ")]),
+  );
+  return h(
+    "select.episode",
+    { value: episode, "aria-label": t("episode"), onchange: ({ target }) => go({ episode: target.value }) },
+    choices,
+  );
+}
+
+async function begin() {
+  const [vocabularies, project] = await Promise.all([get("/api/vocabularies"), get("/api/project")]);
+  Object.assign(session, { project, forms: vocabularies.forms });
+  Object.assign(host, appHost);
+  learn(vocabularies.words);
+  recallDrafts(project.name);
+  let shown = "?";
+  followAddress(() => {
+    if (shown !== route.episode) refresh();
+    shown = route.episode;
+  });
+  listenToKeys(SHORTCUTS);
+  listen(followJobs);
+  show(page);
+}
+
+begin().catch((error) => {
+  const { cause, fix } = problemOf(error);
+  show(() => h(".empty", null, icon("warn"), h("h2", null, cause), h("p", null, fix)));
+});

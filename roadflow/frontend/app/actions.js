@@ -1,0 +1,106 @@
+// Doing something on the server, and saying what came of it.
+
+import { h } from "../lib/dom.js";
+import { button, icon } from "../lib/icons.js";
+import { cancelButton, closeDialog, dialog, tell } from "../shared/layers.js";
+import { board, set } from "../shared/state.js";
+import { hasWords, sentence, t } from "../shared/words.js";
+import { post, problemOf } from "./api.js";
+import { refresh } from "./session.js";
+
+/** @typedef {Record<string, boolean>} Consents The remedies that the user has picked. */
+
+/**
+ * Resolves to its answer once the page shows the outcome, or to `undefined` if it was refused and the user was told.
+ * @template T @param {(consents: Consents) => Promise<T>} work @param {Consents} [consents] @returns {Promise<T | undefined>}
+ */
+export async function attempt(work, consents = {}) {
+  try {
+    const answer = await work(consents);
+    await refresh();
+    return answer;
+  } catch (error) {
+    showProblem(problemOf(error), (remedy) => attempt(work, { ...consents, [remedy]: true }));
+    return undefined;
+  }
+}
+
+/** @param {Problem} problem @param {(remedy: string) => unknown} [retry] */
+export function showProblem(problem, retry) {
+  if (problem.code === "offline") return tell(t("not_sent"));
+  const isClash = problem.code === "edit.clash";
+  const remedies = !retry ? [] : isClash ? [{ argument: "mine", words: t("keep_mine") }] : problem.remedies;
+  const choices = remedies.map(({ argument, words }) =>
+    button(null, sentence(words), () => {
+      closeDialog();
+      retry?.(argument);
+    }),
+  );
+  const title = hasWords(`problem.${problem.code}`) ? t(`problem.${problem.code}`) : t("problem.other");
+  const body = problemView(remedies.length ? { ...problem, fix: "" } : problem);
+  set({
+    dialog: () => dialog(title, body, [button(null, t(choices.length ? "cancel" : "close"), closeDialog), choices]),
+  });
+}
+
+/** @param {Problem} problem */
+export function problemView({ code, cause, fix }) {
+  const words =
+    code === "offline"
+      ? h("p", null, t("not_sent"))
+      : [h("p", null, sentence(cause)), fix && h("p.soft", null, sentence(fix))];
+  return h(".problem", { role: "alert" }, icon("warn"), h("div", null, words));
+}
+
+/**
+ * A change to the plan, made on a known revision. It says what that did to the stills, and offers to undo it.
+ * @param {string} done @param {(base: number | null) => Promise<Schemas["Edited"]>} work @param {number} [base]
+ */
+export function edit(done, work, base = board().head.revision) {
+  return attempt(async ({ mine }) => {
+    const edited = await work(mine ? null : base);
+    if (edited.changed) tell([done, ...effectWords(edited.effects), ...edited.notes].join(" · "), [t("undo"), undo]);
+    return edited;
+  });
+}
+
+/** @param {Schemas["Effects"]} effects */
+export function effectWords({ stale = [], blocked = [] }) {
+  const counts = { went_stale: stale.length, got_blocked: blocked.length };
+  return Object.entries(counts).flatMap(([key, n]) => (n ? t(key, { n }) : []));
+}
+
+export async function undo() {
+  if (await attempt(() => post("/api/history/undo", { episode: board().head.episode })))
+    tell(t("undone"), [t("redo"), redo]);
+}
+
+export async function redo() {
+  if (await attempt(() => post("/api/history/redo", { episode: board().head.episode }))) tell(t("redone"));
+}
+
+/**
+ * A dialog that Enter sends. `send` is given its fields by name, and it closes at once so that it is sent once.
+ * @param {string} title @param {() => Child} fields @param {string} verb @param {(values: Record<string, string>) => unknown} send
+ */
+export function ask(title, fields, verb, send) {
+  /** @type {Props["onsubmit"]} */
+  const onsubmit = (event) => {
+    event.preventDefault();
+    const values = Object.fromEntries(new FormData(event.currentTarget));
+    closeDialog();
+    send(/** @type {Record<string, string>} */ (values));
+  };
+  const buttons = [cancelButton(), h("button.primary", { form: "asked" }, verb)];
+  set({ dialog: () => dialog(title, h("form.stack", { id: "asked", onsubmit }, fields()), buttons) });
+}
+
+/** @param {string} label @param {Child} control @param {Props} [props] */
+export function labelled(label, control, props) {
+  return h("label.field", props, h("span", null, label), control);
+}
+
+/** @param {string[][]} pairs Each a value and its words. */
+export function options(pairs) {
+  return pairs.map(([value, words]) => h("option", { value }, words));
+}

@@ -1,0 +1,46 @@
+// Calls to the server. Each is typed by its route.
+
+export class Refusal extends Error {
+  /** @param {Problem} problem */
+  constructor(problem) {
+    super(problem.cause);
+    this.problem = problem;
+  }
+}
+
+/** @param {string} path @param {RequestInit} [init] */
+async function call(path, init) {
+  const response = await fetch(path, init).catch(() => {
+    throw new Refusal({ code: "offline", cause: "", fix: "", remedies: [] });
+  });
+  const answer = await response.json();
+  if (!response.ok) throw new Refusal(answer);
+  return answer;
+}
+
+/** @template {keyof Gets} P @param {P} path @param {Record<string, string>} [query] @returns {Promise<Answer<Gets[P]>>} */
+export function get(path, query) {
+  return call(query ? `${path}?${new URLSearchParams(query)}` : path);
+}
+
+/** @template {keyof Posts} P @param {P} path @param {Question<Posts[P]>} [body] @returns {Promise<Answer<Posts[P]>>} */
+export function post(path, body) {
+  return call(path, { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(body) });
+}
+
+/**
+ * @template {keyof Posts} P @param {P} path
+ * @param {Record<string, File | string | number | boolean | null | undefined>} fields @returns {Promise<Answer<Posts[P]>>}
+ */
+export function upload(path, fields) {
+  const body = new FormData();
+  for (const [name, value] of Object.entries(fields))
+    if (value) body.set(name, value instanceof File ? value : String(value));
+  return call(path, { method: "POST", body });
+}
+
+/** @param {unknown} error @returns {Problem} */
+export function problemOf(error) {
+  if (error instanceof Refusal) return error.problem;
+  throw error;
+}

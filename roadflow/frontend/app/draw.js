@@ -1,0 +1,131 @@
+// What to draw, what it costs, and the one button that buys it.
+
+import { h } from "../lib/dom.js";
+import { button } from "../lib/icons.js";
+import { cancelButton, closeDialog, dialog } from "../shared/layers.js";
+import { go } from "../shared/route.js";
+import { redraw, set, state } from "../shared/state.js";
+import { dollars, sentence, spending, t } from "../shared/words.js";
+import { problemView } from "./actions.js";
+import { post, problemOf } from "./api.js";
+import { callWords, priceWords, startJob } from "./jobs.js";
+import { episodeInView, session } from "./session.js";
+
+/** @typedef {{ label: string, work: Work }} Scope */
+/** @typedef {{ id: string, scope: Scope, quote?: Schemas["RenderQuote"], problem?: Problem }} Offer */
+
+export const drawsSketches = () => session.project.configuration.image_model === "sketch";
+
+/** @param {string} label @param {string[]} targets @param {Partial<Work>} [how] @returns {Scope} */
+export function scope(label, targets, how) {
+  return { label, work: { kind: "draw", targets, ...how } };
+}
+
+/** @param {Card[]} cards @returns {Scope[]} */
+export function scopesOf(cards) {
+  const names = cards.map((each) => each.name);
+  const again = scope(t("scope.again", { n: cards.length }), names, { retake: true });
+  const due = scope(t("scope.these", { n: cards.length }), names);
+  return cards.every((each) => each.state === "current" || each.state === "failed")
+    ? [again]
+    : [due, ...(cards.length > 1 ? [again] : [])];
+}
+
+export function drawEpisode() {
+  const episode = episodeInView()?.episode ?? "";
+  const stale = state.board?.stills.filter((each) => each.state === "stale").map((each) => each.name) ?? [];
+  const onlyStale = stale.length ? [scope(t("scope.stale", { n: stale.length }), stale)] : [];
+  offerToDraw([scope(t("scope.all"), [episode]), ...onlyStale, scope(t("scope.sheets"), [episode], { sheets: true })]);
+}
+
+/** @param {Scope[]} scopes */
+export function offerToDraw(scopes) {
+  /** @type {Offer} */
+  let offer;
+  /** @param {Scope} chosen */
+  const choose = async (chosen) => {
+    /** @type {Offer} */
+    const mine = (offer = { id: crypto.randomUUID(), scope: chosen });
+    redraw();
+    await post("/api/quote", chosen.work).then(
+      (quote) => (mine.quote = quote),
+      (error) => (mine.problem = problemOf(error)),
+    );
+    redraw();
+  };
+  /** @param {Scope} each */
+  const radio = (each) =>
+    h(
+      "label.choice",
+      null,
+      h("input", { type: "radio", name: "scope", checked: each === offer.scope, onchange: () => choose(each) }),
+      each.label,
+    );
+  choose(scopes[0]);
+  const choices = () =>
+    scopes.length > 1 ? h(".choices", { role: "radiogroup" }, scopes.map(radio)) : h("p", null, scopes[0].label);
+  set({ dialog: () => dialog(t("draw"), [choices(), bill(offer)], [cancelButton(), buyButton(offer)]) });
+}
+
+/** @param {Offer} offer */
+function bill({ quote, problem }) {
+  if (problem) return problemView(problem);
+  const { image_model, max_cost_usd, spent } = session.project.configuration;
+  const blocked = quote ? [...quote.sheets, ...quote.stills].filter((each) => each.state === "blocked") : [];
+  const cap = max_cost_usd === null ? t("no_cap") : t("of_cap", { cap: dollars(max_cost_usd) });
+  const toSettings = () => {
+    closeDialog();
+    go({ view: "start" });
+  };
+  return [
+    h(
+      ".bill",
+      { "aria-live": "polite" },
+      h("strong", null, quote ? sentence(`${priceWords(quote)} `) : "…"),
+      h("p", null, quote ? callWords(quote) || t("nothing_due") : "\u00a0"),
+      h(
+        "p.soft",
+        null,
+        drawsSketches() ? t("notice_sketches") : image_model,
+        " ",
+        button(null, t("change"), toSettings, { class: "link" }),
+      ),
+      !drawsSketches() && h("p.soft", null, `${t("spent")} ${spending(spent)} · ${cap}`),
+    ),
+    blocked.length > 0 &&
+      h(
+        ".remark.blocked",
+        null,
+        h("h3", null, t("will_skip", { n: blocked.length })),
+        h(
+          "p",
+          null,
+          blocked
+            .slice(0, 6)
+            .map((each) => each.still.replace(/^[^.]*\./, ""))
+            .join(", "),
+          blocked.length > 6 && "…",
+        ),
+      ),
+  ];
+}
+
+/** Its id is the offer's, so a second click on it starts nothing. @param {Offer} offer */
+function buyButton({ id, scope: { work }, quote }) {
+  const hasWork =
+    quote &&
+    (quote.image_calls ||
+      quote.text_calls ||
+      [...quote.stills, ...quote.sheets].some((each) => each.state === "missing" || each.state === "stale"));
+  const buy = () => {
+    if (!quote) return;
+    const { image_calls, text_calls, cost_usd, estimate } = quote;
+    closeDialog();
+    session.selected = new Set();
+    startJob(work, { image_calls, text_calls, cost_usd, estimate }, id);
+  };
+  return button("draw", quote && hasWork ? `${t("draw")} · ${priceWords(quote)}` : t("draw"), buy, {
+    class: "primary",
+    disabled: !hasWork,
+  });
+}

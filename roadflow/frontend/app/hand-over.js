@@ -1,0 +1,234 @@
+// The Hand over page: every export, and what the crew sends back.
+
+import { h } from "../lib/dom.js";
+import { button, icon } from "../lib/icons.js";
+import { frame } from "../shared/frame.js";
+import { cancelButton, closeDialog, dialog, tell } from "../shared/layers.js";
+import { go } from "../shared/route.js";
+import { board, found, redraw, set } from "../shared/state.js";
+import { t } from "../shared/words.js";
+import { attempt, effectWords, labelled, options } from "./actions.js";
+import { post, upload } from "./api.js";
+import { dropZone } from "./files.js";
+import { table, takeScript } from "./intake.js";
+
+const MOST_CHANGES_LISTED = 200;
+const wanted = { first: "", last: "", per_page: "3", paper: "a4", comments: "", fps: "24", plan: "yaml" };
+const busy = new Set();
+
+/** @param {string} format @param {() => Promise<{ file: string, media_folder?: string | null, gaps?: unknown[], stale?: unknown[] }>} write */
+async function handOver(format, write) {
+  if (busy.has(format)) return;
+  busy.add(format);
+  redraw();
+  const written = await attempt(write);
+  busy.delete(format);
+  redraw();
+  if (!written) return;
+  const name = written.file.replace(/.*[\\/]/, "");
+  const [gaps, stale] = [written.gaps?.length, written.stale?.length];
+  // A timeline points at the pictures beside it, so a copy of it alone would be of no use.
+  if (!written.media_folder)
+    Object.assign(document.createElement("a"), {
+      href: `/api/exports/${encodeURIComponent(name)}`,
+      download: name,
+    }).click();
+  tell(
+    [
+      t("exported", { file: `exports/${name}` }),
+      gaps && t("with_gaps", { n: gaps }),
+      stale && t("with_stale", { n: stale }),
+    ]
+      .filter(Boolean)
+      .join(" · "),
+  );
+}
+
+/** @param {"pdf" | "xlsx" | "otio" | "zip"} format @param {string[]} targets */
+export function exportStills(format, targets) {
+  const own = {
+    pdf: { per_page: Number(wanted.per_page), paper: wanted.paper, comments: Boolean(wanted.comments) },
+    otio: { fps: Number(wanted.fps) },
+    xlsx: {},
+    zip: {},
+  };
+  return handOver(format, () => post("/api/exports", { targets, format, ...own[format] }));
+}
+
+/** @param {keyof typeof wanted} name @param {string} label @param {string[][]} choices */
+function option(name, label, choices) {
+  /** @type {Props["onchange"]} */
+  const onchange = ({ target }) => {
+    wanted[name] = target.value;
+    redraw();
+  };
+  if (!choices.some(([each]) => each === wanted[name])) wanted[name] = choices[0][0];
+  return labelled(label, h("select", { value: wanted[name], onchange }, options(choices)));
+}
+
+export function handOverPage() {
+  const { episode } = board().head;
+  const scenes = found(board().scenes, board().head.scenes).filter((each) => each.cards.length);
+  const listed = scenes.map((each) => [each.id, `${each.id}  ${each.heading}`]);
+  const range = [
+    option("first", t("from_scene"), [["", t("first")], ...listed]),
+    option("last", t("to_scene"), [["", t("last")], ...listed]),
+  ];
+  const [first, last] = [wanted.first || scenes[0]?.id, wanted.last || scenes.at(-1)?.id];
+  const targets = [wanted.first || wanted.last ? `${episode}.S${first}..S${last}` : episode];
+  const inRange = scenes.slice(
+    scenes.findIndex(({ id }) => id === first),
+    scenes.findIndex(({ id }) => id === last) + 1,
+  );
+  /** @param {string[]} values */
+  const plain = (values) => values.map((each) => [each, each]);
+  const pdf = [
+    option("per_page", t("per_page"), plain(["1", "3", "6"])),
+    option("paper", t("paper"), [
+      ["a4", "A4"],
+      ["letter", "Letter"],
+    ]),
+    option("comments", t("panel.comments"), [
+      ["", t("no")],
+      ["yes", t("yes")],
+    ]),
+  ];
+  const planFile = () =>
+    handOver("plan", () => post("/api/exports/plan", { episode, format: wanted.plan === "json" ? "json" : "yaml" }));
+  return h(
+    ".sheet-page.stack",
+    null,
+    h(
+      "header.title",
+      null,
+      h("div", null, h("h1", null, t("view.hand_over")), h("p.lead", null, t("hand_over_more"))),
+      h(".pair", null, range),
+    ),
+    contactSheet(inRange.flatMap((scene) => found(board().cards, scene.cards))),
+    h(
+      ".exports",
+      null,
+      exportTile("pdf", "script", pdf, () => exportStills("pdf", targets)),
+      exportTile("zip", "frame", null, () => exportStills("zip", targets)),
+      exportTile("xlsx", "sheet", null, () => exportStills("xlsx", targets)),
+      exportTile("otio", "timeline", option("fps", t("frame_rate"), plain(["23.976", "24", "25", "29.97", "30"])), () =>
+        exportStills("otio", targets),
+      ),
+      exportTile(
+        "plan",
+        "copy",
+        option("plan", t("format"), [
+          ["yaml", "YAML"],
+          ["json", "JSON"],
+        ]),
+        planFile,
+      ),
+      dropZone(t("drop_returned"), t("returned_formats"), takeFiles, { id: "returned" }),
+    ),
+  );
+}
+
+/** @param {Card[]} cards */
+function contactSheet(cards) {
+  const sample = cards.filter((_, at) => at % Math.ceil(cards.length / 5) === 0);
+  const [gaps, stale] = [
+    cards.filter((each) => !each.image).length,
+    cards.filter((each) => each.state === "stale").length,
+  ];
+  const facts = [
+    t("still_count", { n: cards.length }),
+    gaps && t("with_gaps", { n: gaps }),
+    stale && t("with_stale", { n: stale }),
+  ];
+  return h(
+    "figure",
+    null,
+    h(
+      ".contact",
+      null,
+      sample.map((card) => frame(card, card.image, {})),
+    ),
+    h("figcaption.soft", null, facts.filter(Boolean).join(" · ")),
+  );
+}
+
+/** @param {string} format @param {import("../lib/icons.js").IconName} picture @param {Child} choices @param {() => unknown} run */
+function exportTile(format, picture, choices, run) {
+  const action = button("download", t(busy.has(format) ? "exporting" : "export"), run, {
+    "aria-disabled": busy.has(format),
+  });
+  return h(
+    "section.box",
+    { "data-format": format },
+    h("h2.row", null, icon(picture), t(`export.${format}`)),
+    h("p.soft", null, t(`export.${format}_more`)),
+    h(".row", null, choices, action),
+  );
+}
+
+/** Whatever is dropped on the app: notes from a board, a plan file, or a script. @param {File[]} files */
+export async function takeFiles(files) {
+  const [file] = files;
+  const ending = file.name.replace(/.*\./, "").toLowerCase();
+  if (ending === "json" && (await file.slice(0, 200).text()).includes('"roadflow_comments"')) return importNotes(file);
+  if (file.type.startsWith("image/")) return tell(t("drop_picture_elsewhere"));
+  return ["json", "yaml", "yml", "xlsx", "csv"].includes(ending) && board() ? importPlan(file) : takeScript(files);
+}
+
+/** @param {File} file */
+async function importNotes(file) {
+  const read = await attempt(() => upload("/api/comments/import", { file }));
+  if (read)
+    tell(t("notes_added", { n: read.added.length }), [
+      t("show"),
+      () => go({ view: "review", episode: read.episode, mark: "commented" }),
+    ]);
+}
+
+/** It is tried first, and done only once its changes have been seen. @param {File} file */
+function importPlan(file) {
+  const { episode } = board().head;
+  return attempt(async (consents) => {
+    const tried = await upload("/api/plans/import", { episode, file, dry_run: true, ...consents });
+    const apply = async () => {
+      closeDialog();
+      const done = await attempt(() => upload("/api/plans/import", { episode, file, ...consents }));
+      if (done) tell([t("imported"), ...effectWords(done.effects)].join(" · "));
+    };
+    set({
+      dialog: () =>
+        dialog(
+          `${episode} · ${file.name}`,
+          importChanges(tried),
+          [cancelButton(), button(null, t("apply"), apply, { class: "primary" })],
+          { class: "wide" },
+        ),
+    });
+  });
+}
+
+/** @param {Schemas["PlanImported"]} tried */
+function importChanges({ mode, changes = [], conflicts = [], taken_back = [], comments, notes, ignored_columns }) {
+  /** @param {unknown} value */
+  const shown = (value) => (typeof value === "object" && value ? JSON.stringify(value) : String(value ?? ""));
+  const lists = Object.entries({ changes, conflicts, taken_back }).filter(([, listed]) => listed.length);
+  return [
+    h(
+      "p",
+      null,
+      t(`import.${mode}`),
+      comments ? ` ${t("brings_comments", { n: comments })}` : !lists.length && ` ${t("import.nothing")}`,
+    ),
+    notes.map((each) => h("p.soft", null, each)),
+    ignored_columns.length > 0 && h("p.soft", null, t("import.ignored", { columns: ignored_columns.join(", ") })),
+    lists.map(([name, listed]) => [
+      h("h3", null, t(`import.${name}`, { n: listed.length })),
+      table(
+        ["", t("what_changed"), t("before"), t("after")],
+        listed
+          .slice(0, MOST_CHANGES_LISTED)
+          .map((each) => [each.subject, each.field && t(`field.${each.field}`), shown(each.before), shown(each.after)]),
+      ),
+    ]),
+  ];
+}

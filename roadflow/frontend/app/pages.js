@@ -1,0 +1,130 @@
+// The pages that show an episode: Cast and sets, Board and Review.
+
+import { h } from "../lib/dom.js";
+import { button, icon, iconButton } from "../lib/icons.js";
+import { cardOf, castSections } from "../shared/cast.js";
+import { MARKS, shownEntries, shownStills, stillFilters, toolbar } from "../shared/filters.js";
+import { dialog } from "../shared/layers.js";
+import { go } from "../shared/route.js";
+import { playButton } from "../shared/shell.js";
+import { board, set, state } from "../shared/state.js";
+import { notices, wall } from "../shared/wall.js";
+import { moment, sentence, t } from "../shared/words.js";
+import { attempt, redo, undo } from "./actions.js";
+import { get } from "./api.js";
+import { drawEpisode, drawsSketches } from "./draw.js";
+import { addEntity } from "./entity-editor.js";
+import { dropTarget } from "./files.js";
+import { table } from "./intake.js";
+import { runningJobs, startJob } from "./jobs.js";
+import { approvalMeter, usePicture } from "./review.js";
+import { scenesWithScript } from "./script.js";
+import { episodeInView, session } from "./session.js";
+import { arranging, ticking } from "./shot-tools.js";
+
+export function castPage() {
+  const sections = castSections({
+    heading: (kind) => button("add", t(`add_kind.${kind}`), () => addEntity(kind), { class: "quiet" }),
+    tile: (entry) => dropTarget(([file]) => usePicture({ card: { ...cardOf(entry), id: entry.id }, entry }, file)),
+  });
+  return [
+    toolbar(shownEntries, ["approved"], null),
+    board().stills.some((each) => each.takes) ? notices() : firstLook(),
+    sections,
+  ];
+}
+
+/** Until the first still is drawn. */
+function firstLook() {
+  const sketch = () => {
+    go({ view: "board" });
+    startJob({ kind: "draw", targets: [board().head.episode] });
+  };
+  const next = button(
+    "forward",
+    t(drawsSketches() ? "sketch_board" : "to_board"),
+    drawsSketches() ? sketch : () => go({ view: "board" }),
+    { class: "primary large" },
+  );
+  return h(
+    "section.box.banner",
+    null,
+    h("div", null, h("h2", null, t("first_look")), h("p.soft", null, t("first_look_more"))),
+    next,
+  );
+}
+
+export function boardPage() {
+  const script = button("script", t("script"), () => set({ withScript: !state.withScript }), {
+    class: "toggle",
+    "aria-pressed": state.withScript,
+  });
+  const marks = ["wrong", "check_script", "warned", "commented"];
+  const cards = state.withScript ? scenesWithScript(shownStills()) : wall(shownStills(), arranging);
+  return [
+    toolbar(shownStills, marks, [stillFilters(), script]),
+    notices(),
+    h("div", { key: String(state.withScript) }, cards),
+  ];
+}
+
+export function reviewPage() {
+  return [
+    toolbar(shownStills, MARKS, [stillFilters(), playButton()]),
+    h(".row.above", null, notices(), approvalMeter()),
+    wall(shownStills(), ticking),
+  ];
+}
+
+/** In place of a page, while its episode has no plan. */
+export function unplannedPage() {
+  const episode = episodeInView();
+  if (session.problem) return null;
+  if (episode && episode.stills !== null) return h(".empty", null, h("p.soft.waiting", null, t("loading")));
+  if (runningJobs().length)
+    return h(
+      ".empty",
+      null,
+      icon("script"),
+      h("h2.waiting", null, t("phase.planning")),
+      h("p.soft", null, t("planning_more")),
+    );
+  const next = episode
+    ? button(null, t("plan_episode"), () => startJob({ kind: "plan", targets: [episode.episode] }), {
+        class: "primary large",
+      })
+    : button(null, t("view.start"), () => go({ view: "start" }), { class: "primary large" });
+  return h(".empty", null, icon("frame"), h("h2", null, t(episode ? "not_planned_yet" : "no_script_yet")), next);
+}
+
+export function planTools() {
+  const due = state.board?.stills.filter((each) => each.state === "missing" || each.state === "stale").length;
+  return [
+    state.board && [
+      iconButton("undo", t("undo"), undo),
+      iconButton("history", t("history"), showHistory, { class: "wide-only" }),
+    ],
+    episodeInView() &&
+      button("draw", due ? `${t("draw")} · ${due}` : t("draw"), drawEpisode, { class: "primary", id: "draw" }),
+  ];
+}
+
+async function showHistory() {
+  const entries = await attempt(() => get("/api/history", { episode: board().head.episode }));
+  if (!entries) return;
+  /** @param {() => Promise<void>} step */
+  const andShow = (step) => () => step().then(() => (state.dialog === view ? showHistory() : undefined));
+  const rows = entries.map((each) => [
+    moment(each.at),
+    each.author,
+    h(each.undone ? "s" : "span", null, sentence(each.summary)),
+  ]);
+  const view = () =>
+    dialog(
+      t("history"),
+      table([t("when"), t("who"), t("what_changed")], rows),
+      [button("redo", t("redo"), andShow(redo)), button("undo", t("undo"), andShow(undo))],
+      { class: "wide" },
+    );
+  set({ dialog: view });
+}

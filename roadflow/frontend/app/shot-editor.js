@@ -1,0 +1,154 @@
+// The Edit panel of a still. What a director changes most comes first, and every other field follows.
+
+import { h } from "../lib/dom.js";
+import { button, icon, iconButton } from "../lib/icons.js";
+import { fold } from "../shared/details.js";
+import { openPicture } from "../shared/route.js";
+import { board, castEntries, nameOf, set } from "../shared/state.js";
+import { t } from "../shared/words.js";
+import { edit, options } from "./actions.js";
+import { post, upload } from "./api.js";
+import { namedText } from "./completion.js";
+import { besides, form, only } from "./forms.js";
+import { scriptLines } from "./script.js";
+import { session } from "./session.js";
+import { giveNote, shotTools } from "./shot-tools.js";
+import { floor } from "./staging.js";
+
+const CAMERA = ["framing", "angle", "lens_mm", "camera_move"];
+const PLACE = ["location", "plate", "previous"];
+const SCRIPT = ["lines", "dialogue"];
+const CREW = ["duration_s", "sound", "vfx"];
+
+/** Those whose names were completed in a text that is not saved yet. They join its shot. @type {Map<string, CastEntry>} */
+const named = new Map();
+
+/** @param {Card} card @param {Record<string, unknown>} fields @param {number} [base] */
+async function change(card, fields, base) {
+  return Boolean(await edit(t("saved"), (on) => post("/api/shots/set", { still: card.name, fields, base: on }), base));
+}
+
+/** @param {Opened} now */
+export function shotEditor({ card }) {
+  const [shot, fields] = [/** @type {Shot} */ (card.shot), session.forms.shot];
+  /** @param {string} path @returns {FormPlace} */
+  const placeOf = (path) => ({
+    ...{ owner: card.id, path, shot, location: shot.location },
+    save: (value, base) => change(card, { [path]: value, ...(path === "location" && { plate: null }) }, base),
+    savePicture: (picture) => edit(t("saved"), () => upload("/api/shots/extra", { still: card.name, picture })),
+  });
+  /** @param {string[]} names */
+  const part = (names) => form(only(fields, names), shot, placeOf);
+  /** @type {import("./staging.js").Place} */
+  const place = ({ id }, position, depth) =>
+    change(card, { [`cast.${id}.position`]: position, [`cast.${id}.depth`]: depth });
+  return [
+    namedText(shot.prompt, { ...placeOf("prompt"), save: (text, base) => saveText(card, text, base) }, (entry) =>
+      named.set(entry.id, entry),
+    ),
+    part(CAMERA),
+    fold(t("cast"), [floor(shot, place), members(card, "cast", "character", placeOf)], { open: true }),
+    fold(t("props"), members(card, "props", "prop", placeOf), { open: shot.props.length > 0 }),
+    fold(t("place_and_continuity"), part(PLACE)),
+    fold(t("script"), [scriptLines(shot.scene, card), part(SCRIPT)]),
+    fold(t("for_the_crew"), part(CREW)),
+    fold(
+      t("more_fields"),
+      form(besides(fields, ["prompt", "cast", "props", ...CAMERA, ...PLACE, ...SCRIPT, ...CREW]), shot, placeOf),
+    ),
+    h(
+      ".row.foot",
+      null,
+      button("comment", t("give_note"), () => giveNote(card.name)),
+      h(".tools", null, shotTools(card)),
+    ),
+  ];
+}
+
+/** @param {Card} card @param {string | null} prompt @param {number} [base] */
+function saveText(card, prompt, base) {
+  const present = [...(card.shot?.cast ?? []), ...(card.shot?.props ?? [])].map((each) => each.id);
+  const joining = [...named.values()].filter(
+    ({ id, entity }) => !present.includes(id) && prompt?.includes(entity.name),
+  );
+  named.clear();
+  return change(
+    card,
+    {
+      ...Object.fromEntries(joining.map(({ id, entity }) => joined(entity.kind === "prop" ? "props" : "cast", id))),
+      prompt,
+    },
+    base,
+  );
+}
+
+/** @param {"cast" | "props"} list @param {string} id */
+function joined(list, id) {
+  return [`${list}.${id}`, list === "props" ? { reference_required: true } : {}];
+}
+
+/** @param {Card} card @param {"cast" | "props"} list @param {string} kind @param {(path: string) => FormPlace} placeOf */
+function members(card, list, kind, placeOf) {
+  const listed = /** @type {Shot} */ (card.shot)[list];
+  const fields = besides(only(session.forms.shot, [list])[0].fields, ["id"]);
+  const rows = listed.map((member) => {
+    const facts =
+      "presence" in member
+        ? [
+            member.outfit && nameOf(member.outfit),
+            member.state,
+            member.presence !== "in_frame" && t(`Presence.${member.presence}`),
+          ]
+        : [member.state];
+    const remove = iconButton("close", `${t("remove")}: ${nameOf(member.id)}`, () =>
+      change(card, { [`${list}.${member.id}`]: null }),
+    );
+    const summary = h(
+      "summary",
+      null,
+      icon("forward"),
+      h("b", null, nameOf(member.id)),
+      h("span.soft", null, facts.filter(Boolean).join(" · ")),
+    );
+    const body = form(fields, member, (name) => placeOf(`${list}.${member.id}.${name}`), list);
+    return h(
+      ".member",
+      { key: member.id, "data-field": `${list}.${member.id}` },
+      h("details", null, summary, body),
+      remove,
+    );
+  });
+  const others = castEntries(kind).filter(({ id }) => !listed.some((each) => each.id === id));
+  /** @type {Props["onchange"]} */
+  const onchange = ({ target }) => change(card, Object.fromEntries([joined(list, target.value)]));
+  const adder = h(
+    "select.adder",
+    { value: "", onchange, "aria-label": t(`add_to.${list}`), disabled: !others.length },
+    options([["", `+ ${t(`add_to.${list}`)}`], ...others.map((each) => [each.id, each.entity.name])]),
+  );
+  return h(".members", { "data-field": list }, rows, adder);
+}
+
+/** Go to the field that mends it, in whichever shot or entry that is. @param {Card} card @param {NonNullable<Remark["mend"]>} mend */
+export function goToField(card, { subject, field, item }) {
+  if (subject !== card.subject) openPicture(subject);
+  set({ panel: "edit" });
+  const [head, ...rest] = field.split(".");
+  const paths = [[head, item, ...rest].filter(Boolean).join("."), field, head];
+  queueMicrotask(() => {
+    const target = paths.map((path) => document.querySelector(`[data-field="${CSS.escape(path)}"]`)).find(Boolean);
+    for (let node = target; node; node = node.parentElement) if (node instanceof HTMLDetailsElement) node.open = true;
+    const control = target?.querySelector("textarea, input, select, summary, button");
+    target?.querySelector("details")?.setAttribute("open", "");
+    if (control instanceof HTMLElement) control.focus();
+    target?.animate({ backgroundColor: ["#8fa9ff55", "transparent"] }, 1600);
+  });
+}
+
+/** @param {NonNullable<Remark["mend"]>} mend */
+export function canBeOpened({ subject }) {
+  return (
+    board().stills.some((each) => each.subject === subject) ||
+    castEntries().some((each) => each.id === subject || each.plates.some(({ id }) => id === subject))
+  );
+}

@@ -1,0 +1,85 @@
+// The static board. It opens from a file, and its data is in the page.
+
+import { h } from "./lib/dom.js";
+import { button, iconButton } from "./lib/icons.js";
+import { castSections } from "./shared/cast.js";
+import { commentsPanel } from "./shared/comments.js";
+import { detailsPanel } from "./shared/details.js";
+import { recallDrafts } from "./shared/drafts.js";
+import { MARKS, scrollToScene, shownEntries, shownStills, stillFilters, toolbar } from "./shared/filters.js";
+import { listenToKeys } from "./shared/keys.js";
+import { messages } from "./shared/layers.js";
+import { Notes } from "./shared/notes.js";
+import { followAddress, route } from "./shared/route.js";
+import { playButton, shell } from "./shared/shell.js";
+import { board, host, show } from "./shared/state.js";
+import { notices, wall } from "./shared/wall.js";
+import { learn, t } from "./shared/words.js";
+
+/** @param {string} name */
+const data = (name) => JSON.parse(document.getElementById(`data-${name}`)?.textContent ?? "");
+const notes = new Notes(data("board"));
+const marks = MARKS.filter((each) => each !== "unapproved");
+/** Most of the page, so it is read when the first card is opened. @type {Record<string, CardDetail> | undefined} */
+let details;
+
+/** @type {Host} */
+const offline = {
+  picture: (image) => image.file,
+  thumbnail: (address) => address,
+  detail: (card) => (details ??= data("details"))[card.id],
+  async addComment(card, comment) {
+    notes.add(card, comment);
+    return true;
+  },
+  commentTools: (comment) => comment.id < 0 && iconButton("remove", t("delete"), () => notes.remove(comment)),
+  panels: ({ card }) => [
+    ...(card.shot
+      ? [
+          {
+            name: "comments",
+            view: (/** @type {Opened} */ now) => [commentsPanel(now), h("p.hint", null, t("notes_hint"))],
+          },
+        ]
+      : []),
+    { name: "details", view: detailsPanel },
+  ],
+  viewerTools: saveButton,
+};
+
+function saveButton() {
+  const count = notes.mine.length;
+  return count > 0 && button("download", `${t("save_notes")} · ${count}`, () => notes.save(), { class: "primary" });
+}
+
+function page() {
+  const { title, episode, revision } = board().head;
+  const view = route.view === "cast" ? "cast" : "storyboard";
+  const heading = h(
+    "h1",
+    { title: t("revision", { n: revision }) },
+    title ?? episode,
+    title && h("small", null, episode),
+  );
+  const content =
+    view === "cast"
+      ? [toolbar(shownEntries, ["approved"], null), notices(), castSections()]
+      : [toolbar(shownStills, marks, [stillFilters(), playButton()]), notices(), wall(shownStills())];
+  const bar = {
+    title: [title, episode].filter(Boolean).join(" · "),
+    heading,
+    views: ["storyboard", "cast"],
+    view,
+    tools: saveButton(),
+  };
+  return [shell(bar, content), messages()];
+}
+
+Object.assign(host, offline);
+learn(data("words"));
+recallDrafts(notes.place);
+notes.show();
+followAddress();
+listenToKeys();
+show(page);
+scrollToScene(route.open.slice(1));

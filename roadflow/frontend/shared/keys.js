@@ -1,0 +1,101 @@
+// The keyboard. Keys go by their place, so they work whichever language is being typed.
+
+import { h } from "../lib/dom.js";
+import { pauseOrResume, play, seek, stopPlaying } from "./animatic.js";
+import { writeComment } from "./comments.js";
+import { shownStills } from "./filters.js";
+import { closeDialog, dialog } from "./layers.js";
+import { closePicture } from "./route.js";
+import { board, set, state } from "./state.js";
+import { opened, step } from "./viewer.js";
+import { t } from "./words.js";
+
+/** @typedef {{ keys: string[], shown: string, words: string, run: (now: Opened | null, event: KeyboardEvent) => unknown }} Shortcut */
+
+/** @type {Shortcut[]} */
+const SHARED = [
+  { keys: ["ArrowLeft", "ArrowRight", "ArrowUp", "ArrowDown"], shown: "← → ↑ ↓", words: "key.move", run: arrow },
+  { keys: ["KeyT"], shown: "T", words: "key.take", run: nextTake },
+  { keys: ["KeyS"], shown: "S", words: "compare", run: (now) => now && set({ comparing: !state.comparing }) },
+  { keys: ["KeyN"], shown: "N", words: "write_comment", run: (now) => now?.card.shot && writeComment() },
+  { keys: ["KeyP"], shown: "P", words: "key.play", run: playFrom },
+  { keys: ["Slash"], shown: "/", words: "search", run: (now) => now || document.getElementById("search")?.focus() },
+];
+let shortcuts = SHARED;
+
+/** @param {Shortcut[]} [more] */
+export function listenToKeys(more = []) {
+  shortcuts = [...SHARED, ...more];
+  addEventListener("keydown", (event) => {
+    if (event.isComposing || event.defaultPrevented) return;
+    const field = /** @type {Element} */ (event.target).closest("input:not([type=checkbox]), textarea, select");
+    if (event.code === "Escape") escape(field);
+    else if (!field && !state.dialog && press(event) !== false) event.preventDefault();
+  });
+}
+
+/** From a field, it first leaves the field. @param {Element | null} field */
+function escape(field) {
+  const around = field?.closest(".viewer");
+  if (state.dialog) closeDialog();
+  else if (state.animatic) stopPlaying();
+  else if (around instanceof HTMLElement) around.focus();
+  else if (field instanceof HTMLElement) field.blur();
+  else if (opened()) closePicture();
+}
+
+/** `false` leaves the key to the browser. @param {KeyboardEvent} event */
+function press(event) {
+  const held = [(event.ctrlKey || event.metaKey) && "Mod", event.altKey && "Alt", event.shiftKey && "Shift"];
+  const key = [...held.filter(Boolean), event.code].join("+");
+  if (state.animatic) {
+    const at = state.animatic.at;
+    const run = { Space: pauseOrResume, ArrowLeft: () => seek(at - 1), ArrowRight: () => seek(at + 1) }[key];
+    return run ? run() : false;
+  }
+  if (key === "Shift+Slash") return showKeys();
+  const shortcut = state.board && shortcuts.find((each) => each.keys.includes(key));
+  return shortcut ? shortcut.run(opened(), event) : false;
+}
+
+export function showKeys() {
+  const rows = () =>
+    [...shortcuts, { shown: "Esc", words: "close" }].map((each) => [
+      h("dt", null, h("kbd", null, each.shown)),
+      h("dd", null, t(each.words)),
+    ]);
+  set({ dialog: () => dialog(t("keyboard"), h("dl.facts", null, rows())) });
+}
+
+/** @param {Opened | null} now @param {KeyboardEvent} event */
+function arrow(now, { code }) {
+  const by = code === "ArrowLeft" || code === "ArrowUp" ? -1 : 1;
+  const isAcross = code === "ArrowLeft" || code === "ArrowRight";
+  if (now) return isAcross && step(by);
+  const openers = /** @type {HTMLElement[]} */ ([...document.querySelectorAll(".opener")]);
+  const from = openers.findIndex((each) => each.parentElement?.contains(document.activeElement));
+  if (from < 0) return isAcross && openers.find((each) => each.getBoundingClientRect().top > 0)?.focus();
+  const ahead = by > 0 ? openers.slice(from + 1) : openers.slice(0, from).reverse();
+  return (isAcross ? ahead[0] : inNextRow(openers[from], ahead.slice(0, 24)))?.focus();
+}
+
+/** @param {HTMLElement} from @param {HTMLElement[]} ahead */
+function inNextRow(from, ahead) {
+  /** @param {HTMLElement} one @param {HTMLElement} other @param {"top" | "left"} side */
+  const apart = (one, other, side) => Math.abs(one.getBoundingClientRect()[side] - other.getBoundingClientRect()[side]);
+  const beyond = ahead.filter((each) => apart(each, from, "top") > 20);
+  const row = beyond.filter((each) => apart(each, beyond[0], "top") <= 20);
+  return row.sort((one, other) => apart(one, from, "left") - apart(other, from, "left"))[0];
+}
+
+/** @param {Opened | null} now */
+function nextTake(now) {
+  const takes = now?.detail?.takes ?? [];
+  if (now?.take) set({ take: takes[(takes.indexOf(now.take) + 1) % takes.length].number });
+}
+
+/** @param {Opened | null} now */
+function playFrom(now) {
+  if (now?.card.shot) play(board().stills, board().stills.indexOf(now.card));
+  else play(shownStills());
+}

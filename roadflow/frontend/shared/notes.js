@@ -1,0 +1,80 @@
+// Comments that are written on the static board. They stay in this browser until they are saved as a file and sent back.
+
+import { keep, recall } from "../lib/kept.js";
+import { tell } from "./layers.js";
+import { applyUpdate } from "./state.js";
+import { t } from "./words.js";
+
+export class Notes {
+  /** @param {BoardUpdate} sent The board as it was written. */
+  constructor(sent) {
+    this.sent = sent;
+    this.place = `notes.${sent.head.title}.${sent.head.episode}`;
+    /** Told from the project's own comments by an id below zero. @type {Note[]} */
+    this.all = recall(this.place, []);
+  }
+
+  /** Those about this board's shots that have not come back in it as the project's own. */
+  get mine() {
+    /** @param {Note} note @param {Note} other */
+    const isSame = (note, other) =>
+      note.text === other.text && Date.parse(note.written_at) === Date.parse(other.written_at);
+    return this.all.filter((note) =>
+      this.sent.cards.some((card) => card.shot?.uid === note.uid && !card.comments.some((each) => isSame(note, each))),
+    );
+  }
+
+  /** @param {Card} card @param {Pick<Note, "text" | "author" | "take" | "pin">} comment */
+  add(card, comment) {
+    const written_at = new Date().toISOString().replace(/\.\d+/, "");
+    const note = {
+      ...comment,
+      id: -Date.now(),
+      uid: card.shot?.uid ?? "",
+      still: card.name,
+      written_at,
+      resolved: false,
+    };
+    this.store([...recall(this.place, this.all), note]);
+  }
+
+  /** @param {Note} note */
+  remove(note) {
+    this.store(recall(this.place, this.all).filter((each) => each.id !== note.id));
+  }
+
+  /** @param {Note[]} all */
+  store(all) {
+    this.all = all;
+    keep(this.place, all);
+    this.show();
+  }
+
+  show() {
+    const mine = this.mine;
+    const cards = this.sent.cards.map((card) => {
+      const own = mine.filter((each) => each.uid === card.shot?.uid);
+      return own.length ? { ...card, comments: [...card.comments, ...own] } : card;
+    });
+    applyUpdate({ ...this.sent, cards });
+  }
+
+  save() {
+    const { episode } = this.sent.head;
+    const comments = this.mine.map(({ uid, still, text, author, take, pin, written_at }) => ({
+      uid,
+      still,
+      text,
+      author,
+      take,
+      pin,
+      written_at,
+    }));
+    const file = new Blob([JSON.stringify({ roadflow_comments: 1, episode, comments }, null, 2)], {
+      type: "application/json",
+    });
+    const name = `${episode}-notes.json`;
+    Object.assign(document.createElement("a"), { href: URL.createObjectURL(file), download: name }).click();
+    tell(t("notes_saved", { file: name }));
+  }
+}

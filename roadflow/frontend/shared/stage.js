@@ -1,0 +1,127 @@
+// The viewer's picture, or all its takes side by side, over a tray of takes and references.
+
+import { h } from "../lib/dom.js";
+import { button } from "../lib/icons.js";
+import { pins, placePin } from "./comments.js";
+import { frame, pill, spokenLines } from "./frame.js";
+import { adjust, link } from "./route.js";
+import { board, castEntries, host, set, state } from "./state.js";
+import { t, titleOf } from "./words.js";
+
+/** @param {Opened} now @param {Card[]} siblings The other shots of its scene, or pictures of its entry. */
+export function stage(now, siblings) {
+  const { card, detail } = now;
+  const takes = detail?.takes ?? [];
+  const references = detail?.references ?? [];
+  const compare = button("compare", t("compare"), () => set({ comparing: !state.comparing }), {
+    class: "quiet small",
+    "aria-pressed": state.comparing,
+  });
+  return [
+    h(".screen", host.stageProps?.(now), state.comparing && takes.length > 1 ? sideBySide(now, takes) : single(now)),
+    h(".caption", null, h("p", null, card.text), spokenLines(card)),
+    h(
+      ".tray",
+      null,
+      takes.length > 1 &&
+        shelf(
+          [t("takes"), compare],
+          takes.map((each) => takeTile(now, each)),
+        ),
+      siblings.length > 1 &&
+        shelf(
+          t(card.shot ? "this_scene" : "pictures"),
+          siblings.map((each) => siblingTile(each, card)),
+        ),
+      references.length > 0 && shelf(t("references"), references.map(referenceTile)),
+    ),
+  ];
+}
+
+/** @param {Opened} now */
+function single(now) {
+  if (!now.card.name) return h(".frame.sheet", null, h(".blank", null, t("in_words")));
+  const picture = frame(now.card, now.take ? now.take.image : now.card.image, { large: true }, pins(now));
+  if (now.card.shot) picture.props = { ...picture.props, class: `${picture.props.class} pinnable`, onclick: placePin };
+  return picture;
+}
+
+/** @param {Opened} now @param {TakeView[]} takes */
+function sideBySide(now, takes) {
+  const figures = takes.map((take) =>
+    h(
+      "figure",
+      { key: String(take.number), "aria-current": take === now.take, onclick: () => set({ take: take.number }) },
+      frame(now.card, take.image, { large: true }),
+      h("figcaption", null, h("b", null, takeName(take)), takePills(take), host.takeTools?.(now, take)),
+    ),
+  );
+  return h(".compared", { style: { "--across": takes.length > 4 ? 3 : 2 } }, figures);
+}
+
+/** @param {Child} title @param {Child} tiles */
+function shelf(title, tiles) {
+  return h("section.shelf", null, h("h3", null, title), h(".tiles", null, tiles));
+}
+
+/** @param {string | null | undefined} address */
+export function thumbnail(address) {
+  return address ? h("img", { alt: "", src: host.thumbnail(address) }) : h("span.blank", null, t("State.missing"));
+}
+
+/** @param {TakeView} take */
+function takeName({ number, variation }) {
+  return t("take_number", { n: number }) + (variation ? ` · ${t("variation", { n: variation })}` : "");
+}
+
+/** @param {TakeView} take */
+function takePills({ marks }) {
+  const said = marks.filter((each) => each !== "chosen" || !marks.includes("approved"));
+  return said.map((each) => pill(each, t(each)));
+}
+
+/** @param {Opened} now @param {TakeView} take */
+function takeTile(now, take) {
+  const standing = ["approved", "chosen"].find((each) => take.marks.includes(each));
+  const props = { "aria-pressed": take === now.take, onclick: () => set({ take: take.number }) };
+  return h(
+    "button.tile",
+    props,
+    thumbnail(take.image?.thumbnail),
+    h("span", null, takeName(take)),
+    standing && pill(standing, t(standing)),
+  );
+}
+
+/** @param {Card} card @param {Card} current */
+function siblingTile(card, current) {
+  const props = {
+    key: card.id,
+    title: titleOf(card),
+    "aria-pressed": card === current,
+    onclick: () => adjust({ open: card.subject }),
+  };
+  const label = card.shot
+    ? `${card.shot.shot} · ${t(`Framing.${card.shot.framing}`)}`
+    : card.kind === "plate"
+      ? card.text || card.title
+      : card.title;
+  return h("button.tile", props, thumbnail(card.image?.thumbnail), h("span", null, label));
+}
+
+/** Whether this board holds that card. An export of one scene does not hold the others. @param {string | null | undefined} id */
+export function heldCard(id) {
+  const card = board().cards.get(id ?? "");
+  const isHeld = card?.shot
+    ? board().stills.includes(card)
+    : castEntries().some((each) => each.cards.includes(id ?? ""));
+  return isHeld ? card : undefined;
+}
+
+/** @param {Schemas["ReferenceView"]} reference */
+function referenceTile(reference) {
+  const card = heldCard(reference.card);
+  const title = card ? titleOf(card) : reference.title;
+  const props = { ...(card && link({ open: card.subject })), title: `${t(`RefRole.${reference.role}`)}: ${title}` };
+  return h("a.tile.reference", props, thumbnail(reference.thumbnail), h("span", null, title));
+}

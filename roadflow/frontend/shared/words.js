@@ -1,0 +1,65 @@
+import { state } from "./state.js";
+
+/** @type {Record<string, Record<string, string>>} */
+let words = {};
+
+/** @param {typeof words} given By language and key. */
+export function learn(given) {
+  words = given;
+}
+
+/** @returns {Language} */
+export function language() {
+  return state.language || state.board?.head.language || (navigator.language.startsWith("ko") ? "ko" : "en");
+}
+
+/** @param {string} key */
+export function hasWords(key) {
+  return key in words[language()];
+}
+
+/**
+ * "One thing|Several things" goes by `n`. A key with no words reads as its last part, as a new field's would.
+ * @param {string} key @param {Record<string, string | number>} [values]
+ */
+export function t(key, values = {}) {
+  const forms = (words[language()][key] ?? key.replace(/.*\./, "").replaceAll("_", " ")).split("|");
+  const form = values.n === 1 ? forms[0] : forms[forms.length - 1];
+  return form.replace(/\{(\w+)\}/g, (_, name) => values[name]?.toLocaleString(language()) ?? "");
+}
+
+/** @param {number} amount */
+export function dollars(amount) {
+  return amount > 0 && amount < 0.005 ? "<$0.01" : `$${amount.toFixed(2)}`;
+}
+
+/** A call of unknown cost is counted apart, never as nothing. @param {Schemas["Spending"]} spent */
+export function spending({ known_usd, unknown_calls }) {
+  const known = known_usd || !unknown_calls ? dollars(known_usd) : "";
+  return [known, unknown_calls && t("unpriced", { n: unknown_calls })].filter(Boolean).join(" + ");
+}
+
+/** @param {number} seconds */
+export function clock(seconds) {
+  return `${Math.floor(seconds / 60)}:${String(Math.floor(seconds % 60)).padStart(2, "0")}`;
+}
+
+/** @param {string} time */
+export function moment(time) {
+  return new Date(time).toLocaleString(language(), {
+    month: "short",
+    day: "numeric",
+    hour: "numeric",
+    minute: "2-digit",
+  });
+}
+
+/** Messages are written to follow a colon. @param {string} text */
+export function sentence(text) {
+  return /^[a-z]+[ ,]/.test(text) ? text[0].toUpperCase() + text.slice(1) : text;
+}
+
+/** @param {Card} card */
+export function titleOf(card) {
+  return card.shot ? t("scene_and_shot", { scene: card.shot.scene, shot: String(card.shot.shot) }) : card.title;
+}

@@ -1,0 +1,118 @@
+// The server's types come from its OpenAPI document, which `make lint` turns into build/api.d.ts.
+type Schemas = import("../../build/api").components["schemas"];
+type Routes = import("../../build/api").paths;
+
+type BoardHead = Schemas["BoardHead"];
+type BoardImage = Schemas["BoardImage"];
+type BoardUpdate = Schemas["BoardUpdate"];
+type Card = Schemas["Card"];
+type CardDetail = Schemas["CardDetail"];
+type CastEntry = Schemas["CastEntry"];
+type FormField = Schemas["FormField"];
+type JobStatus = Schemas["JobStatus"];
+type Language = Schemas["Language"];
+type Note = Schemas["Comment"];
+type Price = Schemas["Price"];
+type Problem = Schemas["Problem"];
+type Remark = Schemas["Remark"];
+type SceneView = Schemas["SceneView"];
+type Shot = Schemas["Shot"];
+type TakeView = Schemas["TakeView"];
+type Work = Pick<Schemas["WorkWanted"], "kind" | "targets"> & Partial<Schemas["WorkWanted"]>;
+
+type FieldEvent = Event & { target: HTMLInputElement; currentTarget: HTMLInputElement };
+type Child = View | string | number | boolean | null | undefined | Child[];
+
+interface Props {
+  key?: string;
+  mounted?: (node: HTMLElement) => void;
+  unmounted?: () => void;
+  onclick?: (event: MouseEvent & { currentTarget: HTMLElement }) => unknown;
+  onchange?: (event: FieldEvent) => unknown;
+  oninput?: (event: FieldEvent) => unknown;
+  onkeydown?: (event: KeyboardEvent & FieldEvent) => unknown;
+  onsubmit?: (event: SubmitEvent & { currentTarget: HTMLFormElement }) => unknown;
+  ondragstart?: (event: DragEvent) => unknown;
+  ondragover?: (event: DragEvent & { currentTarget: HTMLElement }) => unknown;
+  ondragleave?: (event: DragEvent & { currentTarget: HTMLElement }) => unknown;
+  ondrop?: (event: DragEvent & { currentTarget: HTMLElement }) => unknown;
+  onpointerdown?: (event: PointerEvent & { currentTarget: HTMLElement }) => unknown;
+  [attribute: string]: any;
+}
+
+interface View {
+  tag: string;
+  key?: string;
+  props: Props;
+  children: Child[];
+  inputs?: unknown[];
+  describe?: () => View;
+}
+
+interface Board {
+  version: string;
+  head: BoardHead;
+  scenes: Map<string, SceneView>;
+  scripts: Map<string, Schemas["SceneScript"]>;
+  cast: Map<string, CastEntry>;
+  cards: Map<string, Card>;
+  /** In story order. */
+  stills: Card[];
+}
+
+/** What the viewer is open on. A sheet or plate comes with the entry that it pictures. */
+interface Opened {
+  card: Card;
+  entry?: CastEntry;
+  detail?: CardDetail;
+  take?: TakeView;
+}
+
+interface Panel {
+  name: string;
+  view: (opened: Opened) => Child;
+}
+
+/** All that differs between the app and the static board. */
+interface Host {
+  picture(image: BoardImage): string;
+  thumbnail(address: string): string;
+  detail(card: Card): CardDetail | undefined;
+  addComment(card: Card, comment: Pick<Note, "text" | "author" | "take" | "pin">): Promise<boolean>;
+  commentTools(comment: Note): Child;
+  panels(opened: Opened): Panel[];
+  viewerTools?(opened: Opened): Child;
+  takeTools?(opened: Opened, take: TakeView): Child;
+  remarkTools?(opened: Opened, remark: Remark): Child;
+  detailTools?(opened: Opened): Child;
+  stageProps?(opened: Opened): Props;
+  isDrawing?(card: Card): boolean;
+}
+
+/** What the app adds to a list of cards. `inputs` holds all that the other two read. */
+interface CardExtras {
+  inputs(card: Card): unknown[];
+  props(card: Card): Props;
+  tools(card: Card): Child;
+}
+
+type Gets = { [P in keyof Routes as Routes[P] extends { get: object } ? P : never]: Routes[P]["get"] };
+type Posts = { [P in keyof Routes as Routes[P] extends { post: object } ? P : never]: Routes[P]["post"] };
+type Answer<Route> = Route extends { responses: { 200: { content: { "application/json": infer A } } } } ? A : never;
+type Question<Route> = Route extends { requestBody: { content: { "application/json": infer Q } } } ? Loose<Q> : never;
+/** The document lists a field that has a default as required. */
+type Loose<T> = T extends unknown[] ? T : T extends object ? { [K in keyof T]?: Loose<T[K]> } : T;
+
+/** Where a form's value lives, and how it is saved. */
+interface FormPlace {
+  /** What is being edited: it tells one draft from another. */
+  owner: string;
+  /** Such as `cast.C01.position`. */
+  path: string;
+  /** Resolves to whether it was saved. `base` is the revision on which the typing began. */
+  save(value: any, base?: number): Promise<boolean>;
+  savePicture?(file: File): unknown;
+  shot?: Shot | null;
+  /** The place whose plates can be chosen. */
+  location?: string;
+}

@@ -1,0 +1,177 @@
+"""The read model of an episode: all that the app and the static board show. The browser's types are made from it."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from roadflow.core.findings import Mend
+from roadflow.plan.model import Entity, Plate, SceneEntry, Shot, Speech
+from roadflow.plan.screenplay import Element
+from roadflow.providers.costs import Spending
+from roadflow.reports.board.labels import Language
+from roadflow.rules.records import Rewrite
+from roadflow.rules.specs import Kind
+from roadflow.stills.comments import Comment
+from roadflow.stills.resolved import State
+
+Worded = dict[Language, str]
+Tone = Literal["blocked", "failed", "stale", "check_script", "warned"]
+
+
+@dataclass(frozen=True, slots=True)
+class BoardImage:
+    """`file` and `thumbnail` are addresses within the episode's folder."""
+
+    picture: str
+    """Its name in the store."""
+    file: str
+    thumbnail: str
+
+
+@dataclass(frozen=True, slots=True)
+class Remark:
+    """Something that a person should know or mend, in each language."""
+
+    tone: Tone
+    heading: str
+    """The key of a label."""
+    problem: Worded
+    fix: Worded
+    mend: Mend | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Card:
+    """A still, sheet or plate, before it is opened."""
+
+    id: str
+    """It outlasts a change of label."""
+    name: str
+    """What operations call it: `ep01.S8_Shot4`."""
+    subject: str
+    kind: Kind
+    state: State
+    title: str
+    text: str
+    image: BoardImage | None
+    take: int | None = None
+    takes: int = 0
+    marks: tuple[str, ...] = ()
+    """Keys of labels, by which cards can also be filtered."""
+    remarks: tuple[Remark, ...] = ()
+    shot: Shot | None = None
+    """With names in its texts, as a person edits it."""
+    dialogue: tuple[Speech, ...] = ()
+    duration_s: float = 0
+    comments: tuple[Comment, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class ReferenceView:
+    role: str
+    subject: str
+    title: str
+    thumbnail: str | None
+    card: str | None = None
+    required: bool = True
+    sha256: str | None = None
+    """In a receipt, of the bytes that were sent."""
+
+
+@dataclass(frozen=True, slots=True)
+class ReceiptView:
+    model: str
+    prompt: str | None
+    """`None` if it is the one that the plan asks for now, which halves the page."""
+    rewrites: tuple[Rewrite, ...]
+    references: tuple[ReferenceView, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class TakeView:
+    number: int
+    image: BoardImage | None
+    variation: int
+    marks: tuple[str, ...]
+    receipt: ReceiptView | None
+
+
+@dataclass(frozen=True, slots=True)
+class PassedOver:
+    title: str
+    reason: Worded
+
+
+@dataclass(frozen=True, slots=True)
+class CheckView:
+    name: str
+    findings: tuple[Worded, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class CardDetail:
+    """What a card opens onto."""
+
+    takes: tuple[TakeView, ...] = ()
+    references: tuple[ReferenceView, ...] = ()
+    passed_over: tuple[PassedOver, ...] = ()
+    checks: tuple[CheckView, ...] = ()
+    prompts: tuple[str, ...] = ()
+    users: tuple[str, ...] = ()
+    """The cards that have this one among their references."""
+    history_url: str | None = None
+    """Its page in Dagster's UI, while that is up."""
+
+
+@dataclass(frozen=True, slots=True)
+class SceneView:
+    id: str
+    heading: str
+    entry: SceneEntry | None
+    is_draft: bool
+    cards: tuple[str, ...]
+    """Empty for a scene of the script that has no shot."""
+
+
+@dataclass(frozen=True, slots=True)
+class SceneScript:
+    id: str
+    elements: tuple[Element, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class CastEntry:
+    """A person, outfit, prop or place."""
+
+    id: str
+    entity: Entity
+    plates: tuple[Plate, ...]
+    cards: tuple[str, ...]
+    scenes: tuple[str, ...]
+    stills: int
+
+
+@dataclass(frozen=True, slots=True)
+class BoardHead:
+    episode: str
+    title: str | None
+    revision: int
+    is_draft_plan: bool
+    ratio: float
+    language: Language
+    style: str
+    spent: Spending
+    project_spent: Spending
+    scenes: tuple[str, ...]
+    cast: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class BoardUpdate:
+    """The head, and the entries that have changed since an earlier update, or else all of them."""
+
+    version: str
+    head: BoardHead
+    scenes: list[SceneView]
+    scripts: list[SceneScript]
+    cast: list[CastEntry]
+    cards: list[Card]

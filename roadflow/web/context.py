@@ -1,0 +1,62 @@
+"""What a route is given: the film, its background jobs, and a place for uploaded files."""
+
+import os
+import re
+import shutil
+import unicodedata
+from collections.abc import Iterator
+from pathlib import Path
+from tempfile import TemporaryDirectory, mkdtemp
+from typing import Annotated
+
+from fastapi import Depends, Request, UploadFile
+
+from roadflow.api.film import Film
+from roadflow.api.jobs import Jobs
+from roadflow.core.errors import RoadflowError
+
+_UNPORTABLE = re.compile(r'[\x00-\x1f<>:"/\\|?*]')
+_LONGEST_NAME = 80
+
+
+class Uploads:
+    """Each file keeps its name, as `Film` reads it as it would one from the command line, with the same limits."""
+
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+        self.places: list[Path] = []
+
+    def saved(self, upload: UploadFile) -> Path:
+        name = _UNPORTABLE.sub("_", unicodedata.normalize("NFC", upload.filename or ""))[-_LONGEST_NAME:]
+        self.places.append(Path(mkdtemp(dir=self._folder)))
+        path = self.places[-1] / (name.strip(". ") or "file")
+        with path.open("wb") as file:
+            shutil.copyfileobj(upload.file, file)
+        return path
+
+
+def _uploads() -> Iterator[Uploads]:
+    with TemporaryDirectory(prefix="roadflow-") as folder:
+        uploads = Uploads(Path(folder))
+        try:
+            yield uploads
+        except RoadflowError as error:
+            # The user knows the file by its name, and has never seen this folder.
+            for place in uploads.places:
+                error.cause, error.fix = (each.replace(f"{place}{os.sep}", "") for each in (error.cause, error.fix))
+            raise
+
+
+async def _film(request: Request) -> Film:
+    film: Film = request.app.state.film
+    return film
+
+
+async def _jobs(request: Request) -> Jobs:
+    jobs: Jobs = request.app.state.jobs
+    return jobs
+
+
+TheFilm = Annotated[Film, Depends(_film)]
+TheJobs = Annotated[Jobs, Depends(_jobs)]
+TheUploads = Annotated[Uploads, Depends(_uploads)]

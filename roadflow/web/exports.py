@@ -1,0 +1,63 @@
+"""Routes that write an export and hand it to the browser, and that read a plan file which has come back."""
+
+from dataclasses import dataclass
+from typing import Annotated, Literal
+
+from fastapi import APIRouter, Form, HTTPException, UploadFile
+from fastapi.responses import FileResponse
+
+from roadflow.api.exports import Exported
+from roadflow.api.plan_files import PlanExported, PlanImported
+from roadflow.web.context import TheFilm, TheJobs, TheUploads
+
+router = APIRouter(tags=["hand over"])
+
+
+@dataclass(frozen=True)
+class ExportWanted:
+    targets: tuple[str, ...]
+    format: Literal["pdf", "xlsx", "otio", "zip"]
+    per_page: int | None = None
+    paper: str | None = None
+    fps: float | None = None
+    comments: bool = False
+
+
+@dataclass(frozen=True)
+class PlanFileWanted:
+    episode: str
+    format: Literal["json", "yaml"]
+
+
+@router.post("/exports")
+def export(film: TheFilm, wanted: ExportWanted) -> Exported:
+    out = film.export_place(wanted.targets, wanted.format)
+    return film.export(
+        *wanted.targets, out=out, per_page=wanted.per_page, paper=wanted.paper, fps=wanted.fps, comments=wanted.comments
+    )
+
+
+@router.post("/exports/plan")
+def export_plan(film: TheFilm, wanted: PlanFileWanted) -> PlanExported:
+    return film.export_plan(wanted.episode, film.export_place([wanted.episode], wanted.format))
+
+
+@router.get("/exports/{name}", response_class=FileResponse)
+def download(film: TheFilm, name: str) -> FileResponse:
+    if (path := film.exported_files().get(name)) is None:
+        raise HTTPException(404)
+    return FileResponse(path, filename=name, media_type="application/octet-stream")
+
+
+@router.post("/plans/import")
+def import_plan(
+    film: TheFilm,
+    jobs: TheJobs,
+    uploads: TheUploads,
+    episode: Annotated[str, Form()],
+    file: UploadFile,
+    dry_run: Annotated[bool, Form()] = False,
+    yes: Annotated[bool, Form()] = False,
+) -> PlanImported:
+    imported = film.import_plan(episode, uploads.saved(file), yes=yes, dry_run=dry_run)
+    return imported if dry_run else jobs.followed_up(imported)

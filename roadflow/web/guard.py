@@ -1,0 +1,84 @@
+"""Lets in only the browser that was given the printed address."""
+
+import secrets
+from dataclasses import dataclass, field
+
+from starlette.datastructures import MutableHeaders
+from starlette.requests import Request
+from starlette.responses import JSONResponse, PlainTextResponse, RedirectResponse, Response
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from roadflow.api.boards import MAX_FILE_BYTES
+
+HOST = "127.0.0.1"
+# A script and its planning document come in one request.
+_MOST_BODY_BYTES = 2 * MAX_FILE_BYTES + 2**20
+_HEADERS = {
+    "Content-Security-Policy": "default-src 'self'; img-src 'self' data:; frame-ancestors 'none'; base-uri 'none'",
+    "Cross-Origin-Resource-Policy": "same-origin",
+    "Referrer-Policy": "same-origin",
+    "X-Content-Type-Options": "nosniff",
+}
+_NO_TOKEN = """Open the address that `roadflow open` printed. It changes each time the app starts.
+
+`roadflow open`이 출력한 주소로 접속하세요. 앱을 시작할 때마다 주소가 바뀝니다."""
+
+
+@dataclass(frozen=True)
+class Access:
+    port: int
+    token: str = field(default_factory=lambda: secrets.token_urlsafe(24), repr=False)
+
+    @property
+    def address(self) -> str:
+        return f"http://{HOST}:{self.port}/?token={self.token}"
+
+    @property
+    def cookie(self) -> str:
+        """Browsers share cookies between ports, and two films may be open at once."""
+        return f"roadflow_{self.port}"
+
+    def admits(self, token: str | None) -> bool:
+        return secrets.compare_digest((token or "").encode(), self.token.encode())
+
+
+class Guard:
+    def __init__(self, app: ASGIApp, access: Access) -> None:
+        self._app = app
+        self._access = access
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        async def send_with_headers(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                headers = MutableHeaders(scope=message)
+                headers.update(_HEADERS)
+                headers.setdefault("Cache-Control", "no-store")
+            await send(message)
+
+        await (self._answer(Request(scope)) or self._app)(scope, receive, send_with_headers)
+
+    def _answer(self, request: Request) -> Response | None:
+        """`None` lets the request through."""
+        access, headers = self._access, request.headers
+        host = headers.get("host")
+        if host not in (f"{HOST}:{access.port}", f"localhost:{access.port}"):
+            return _refusal(403, "the request names another host", "use the address that `roadflow open` printed")
+        if headers.get("origin", f"http://{host}") != f"http://{host}":
+            return _refusal(403, "the request comes from another site", "use the app's own page")
+        if request.url.path == "/" and access.admits(request.query_params.get("token")):
+            response = RedirectResponse("/", status_code=303)
+            response.set_cookie(access.cookie, access.token, httponly=True, samesite="strict")
+            return response
+        if not access.admits(request.cookies.get(access.cookie)):
+            if request.url.path == "/":
+                return PlainTextResponse(_NO_TOKEN, 401)
+            return _refusal(401, "this browser has not been let in", "open the address that `roadflow open` printed")
+        if "transfer-encoding" in headers:
+            return _refusal(411, "the request does not say how long it is", "send a Content-Length")
+        if int(headers.get("content-length", 0)) > _MOST_BODY_BYTES:
+            return _refusal(413, f"a file may be {MAX_FILE_BYTES // 2**20} MB at most", "save a smaller copy")
+        return None
+
+
+def _refusal(status: int, cause: str, fix: str) -> Response:
+    return JSONResponse({"code": "request.refused", "cause": cause, "fix": fix, "remedies": []}, status)

@@ -1,0 +1,81 @@
+"""Routes of the Start page: scripts, settings, keys and the doctor."""
+
+from dataclasses import dataclass
+from typing import Annotated
+
+from fastapi import APIRouter, Body, Form, UploadFile
+
+from roadflow.api.boards import EpisodeSummary, PlanForms, ScriptReading, page_words, plan_forms
+from roadflow.api.configuration import Configuration, Diagnosis, SettingName
+from roadflow.api.effects import Effects
+from roadflow.api.scripts import ScriptAdded
+from roadflow.web.context import TheFilm, TheUploads
+
+router = APIRouter(tags=["project"])
+
+
+@dataclass(frozen=True)
+class Vocabularies:
+    words: dict[str, dict[str, str]]
+    forms: PlanForms
+
+
+@dataclass(frozen=True)
+class ProjectOverview:
+    name: str
+    episodes: list[EpisodeSummary]
+    configuration: Configuration
+
+
+@router.get("/vocabularies")
+def get_vocabularies() -> Vocabularies:
+    """The page's words in each language, and the plan's fields."""
+    return Vocabularies({language.value: words for language, words in page_words().items()}, plan_forms())
+
+
+@router.get("/project")
+def get_project(film: TheFilm) -> ProjectOverview:
+    return ProjectOverview(film.root.name, film.overview(), film.configuration())
+
+
+@router.post("/scripts/read")
+def read_script(
+    film: TheFilm,
+    uploads: TheUploads,
+    script: UploadFile,
+    planning_doc: UploadFile | None = None,
+    part: Annotated[int | None, Form(ge=1)] = None,
+) -> ScriptReading:
+    notes = uploads.saved(planning_doc) if planning_doc else None
+    return film.read_script(uploads.saved(script), planning_doc=notes, part=part)
+
+
+@router.post("/scripts/add")
+def add_script(
+    film: TheFilm,
+    uploads: TheUploads,
+    episode: Annotated[str, Form()],
+    script: UploadFile,
+    planning_doc: UploadFile | None = None,
+    part: Annotated[int | None, Form(ge=1)] = None,
+    partial: Annotated[bool, Form()] = False,
+    yes: Annotated[bool, Form()] = False,
+) -> ScriptAdded:
+    notes = uploads.saved(planning_doc) if planning_doc else None
+    return film.add(uploads.saved(script), episode, planning_doc=notes, part=part, partial=partial, yes=yes)
+
+
+@router.post("/settings")
+def configure(film: TheFilm, changes: dict[SettingName, str | float | None]) -> Effects:
+    return film.configure(changes)
+
+
+@router.post("/keys")
+def save_key(film: TheFilm, name: Annotated[str, Body()], key: Annotated[str, Body()]) -> None:
+    """No route gives a key back."""
+    film.save_key(name, key)
+
+
+@router.post("/doctor")
+def run_doctor(film: TheFilm) -> list[Diagnosis]:
+    return film.doctor()

@@ -1,0 +1,100 @@
+"""Puts the routes together, and serves them on this machine alone."""
+
+import errno
+import socket
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
+from dataclasses import asdict
+from importlib.metadata import version
+from types import FrameType
+
+import uvicorn
+from fastapi import FastAPI, Request
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import JSONResponse
+
+from roadflow.api.film import Film
+from roadflow.api.jobs import Jobs
+from roadflow.core.errors import InputError, Problem, RoadflowError
+from roadflow.web import boards, edits, exports, files, project, reviews, work
+from roadflow.web.guard import HOST, Access, Guard
+
+USUAL_PORT = 7410
+
+
+def routes() -> FastAPI:
+    app = FastAPI(
+        title="roadflow",
+        version=version("roadflow"),
+        openapi_url="/api/openapi.json",
+        docs_url=None,
+        redoc_url=None,
+        responses={"4XX": {"model": Problem}},
+        generate_unique_id_function=lambda route: route.name,
+        separate_input_output_schemas=False,
+    )
+    for area in (project, boards, edits, reviews, work, exports):
+        app.include_router(area.router, prefix="/api")
+    app.include_router(files.router, include_in_schema=False)
+    app.exception_handler(RoadflowError)(_refused)
+    app.exception_handler(RequestValidationError)(_malformed)
+    app.exception_handler(Exception)(_unexpected)
+    return app
+
+
+class AppServer(uvicorn.Server):
+    """`run` serves until a signal or `end`."""
+
+    def __init__(self, film: Film, jobs: Jobs, listener: socket.socket) -> None:
+        self.access, self._listener, self._ending = Access(listener.getsockname()[1]), listener, threading.Event()
+        app = routes()
+        app.state.film, app.state.jobs, app.state.ending = film, jobs, self._ending
+        guarded = Guard(app, self.access)
+        super().__init__(uvicorn.Config(guarded, log_level="warning", access_log=False, lifespan="off", ws="none"))
+
+    def run(self, sockets: list[socket.socket] | None = None) -> None:
+        super().run([self._listener])
+
+    def end(self) -> None:
+        self._ending.set()  # An open page's stream of events would otherwise keep the server up.
+        self.should_exit = True
+
+    def handle_exit(self, sig: int, frame: FrameType | None) -> None:
+        self._ending.set()
+        super().handle_exit(sig, frame)
+
+
+@contextmanager
+def app_server(open_film: Callable[[], Film], port: int | None) -> Iterator[AppServer]:
+    """It is listening already. On the way out, calls that are in flight finish, as they are paid for."""
+    with _listener(port) as listener:
+        film = open_film()
+        with closing(Jobs(film)) as jobs:
+            yield AppServer(film, jobs, listener)
+
+
+def _listener(port: int | None) -> socket.socket:
+    """The usual port if it is free, since a browser keeps its preferences by port."""
+    try:
+        return socket.create_server((HOST, USUAL_PORT if port is None else port))
+    except OSError as error:
+        if port is None:
+            return _listener(0)
+        why = "is already in use" if error.errno == errno.EADDRINUSE else f"cannot be used: {error.strerror}"
+        raise InputError(f"port {port} {why}", "name another with --port, or leave it out") from error
+
+
+async def _refused(request: Request, error: RoadflowError) -> JSONResponse:
+    return JSONResponse(asdict(error.problem), 400 if isinstance(error, InputError) else 409)
+
+
+async def _malformed(request: Request, error: RequestValidationError) -> JSONResponse:
+    """FastAPI's own answer quotes the request back, and that may hold a key."""
+    cause = "; ".join(f"{'.'.join(map(str, each['loc'][1:]))}: {each['msg']}" for each in error.errors())
+    return JSONResponse(asdict(Problem(InputError.code, cause, "see /api/openapi.json")), 422)
+
+
+async def _unexpected(request: Request, error: Exception) -> JSONResponse:
+    problem = Problem("error", f"unexpected {type(error).__name__}", "report it, with what the app's terminal shows")
+    return JSONResponse(asdict(problem), 500)
