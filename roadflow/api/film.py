@@ -20,6 +20,7 @@ from roadflow.api.scripts import ScriptOperations
 from roadflow.api.servers import ServerOperations
 from roadflow.api.shots import ShotOperations
 from roadflow.api.states import StateOperations
+from roadflow.api.styles import StyleOperations
 from roadflow.api.takes import TakeOperations
 from roadflow.project import Project
 
@@ -29,6 +30,7 @@ class Film(
     PlanOperations,
     ShotOperations,
     EntityOperations,
+    StyleOperations,
     HistoryOperations,
     RenderOperations,
     BoardOperations,

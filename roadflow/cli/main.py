@@ -24,6 +24,7 @@ COMMANDS = (
     "entity",
     "dress",
     "recast",
+    "style",
     "history",
     "undo",
     "render",
