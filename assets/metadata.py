@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 else:
     Result = dg.MaterializeResult
 
-_PREVIEW_SIDE = 400
+_PREVIEW_SIDE = 360
 # An underscore inside a word, as in `S8_Shot4`, is no markup.
 _MARKUP = re.compile(r"[\\`*~#&<>\[\]]|(?<![^\W_])_|_(?![^\W_])")
 

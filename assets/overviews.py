@@ -26,8 +26,8 @@ def episode_status(context: dg.AssetExecutionContext, run_context: dg.ResourcePa
 def board(context: dg.AssetExecutionContext, run_context: dg.ResourceParam[RunContext]) -> Result:
     """The episode's storyboard, `out/EP/index.html`. Commands write it themselves, and a sensor runs this after runs
     from the UI. Free."""
-    from roadflow.reports.board.page import write_board
+    from roadflow.reports.board.refresh import refresh_board
 
     with explained():
-        page = write_board(EpisodeSnapshot.of(run_context.project, context.partition_key))
-    return dg.MaterializeResult(metadata={"page": dg.MetadataValue.path(page)})
+        page = refresh_board(run_context.project, context.partition_key, asked=True)
+    return dg.MaterializeResult(metadata={"page": dg.MetadataValue.path(str(page))})

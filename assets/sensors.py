@@ -17,7 +17,8 @@ from roadflow.orchestration.partitions import PARTITION_TAG, PartitionSet, sync_
 from roadflow.orchestration.run_context import PROCESS_TAG, RunContext
 from roadflow.plan.ids import split_still_key
 from roadflow.project import Project
-from roadflow.store.marks import episode_marks, plans_mark
+from roadflow.stills.snapshot import view_mark
+from roadflow.store.marks import plans_mark
 
 # The daemon looks every five seconds. With five here too, it would often just miss its turn.
 INTERVAL_S = 2
@@ -85,19 +86,16 @@ def _note_ended_runs(seen: _Seen, instance: dg.DagsterInstance) -> None:
 
 def _catch_up_changed(seen: _Seen, project: Project, instance: dg.DagsterInstance) -> None:
     deadline, cpu_s = time.monotonic() + _TICK_BUDGET_S, time.thread_time()
-    for episode, mark in _marks(project).items():
-        if seen.marks.get(episode) != mark:
+    waiting = [episode for episode in project.ledger.episodes.ids() if episode not in seen.marks]
+    for episode in [*waiting, *seen.marks]:
+        if seen.marks.get(episode) != (mark := view_mark(project, episode)):
+            seen.marks.pop(episode, None)  # It takes its next turn after the others.
             if catch_up(project, instance, [episode], deadline - time.monotonic()):
                 seen.marks[episode] = mark
             if _is_busy(instance):
                 seen.rest_until = time.time() + _REST_PER_CPU_S * (time.thread_time() - cpu_s)
             if time.monotonic() > deadline:
                 break
-
-
-def _marks(project: Project) -> dict[str, str]:
-    shared, own = [plans_mark(project.ledger.database), repr(project.settings)], episode_marks(project.ledger.database)
-    return {episode: digest([shared, own.get(episode)])[:16] for episode in project.ledger.episodes.ids()}
 
 
 def _board_runs(seen: _Seen, instance: dg.DagsterInstance) -> list[dg.RunRequest]:

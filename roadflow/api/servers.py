@@ -4,10 +4,13 @@ from collections.abc import Callable
 from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING
+from urllib.parse import quote, urlencode
 
 from roadflow.api.base import FilmFolder
 from roadflow.core.errors import InputError
 from roadflow.orchestration.history import set_aside_damaged_history
+from roadflow.plan.ids import split_still_key
+from roadflow.plan.targets import is_subject
 from roadflow.store.database import normalised_url
 
 if TYPE_CHECKING:
@@ -28,6 +31,15 @@ class ServerOperations(FilmFolder):
         from roadflow.orchestration.cluster.project_move import move
 
         return move(self._project(), database_url or None, storage_url or None, on_progress)
+
+    def history_url(self, name: str) -> str | None:
+        """Dagster's page for a still, sheet or plate, such as `ep01.S8_Shot4`. `None` unless `roadflow ui` is up."""
+        from roadflow.orchestration.ui.claims import ui_address
+
+        if (address := ui_address(self._project())) is None:
+            return None
+        asset = "reference_picture" if is_subject(split_still_key(name)[1]) else "image"
+        return f"{address}/assets/{asset}?{urlencode({'view': 'partitions', 'partition': name}, quote_via=quote)}"
 
 
 def has_password(database_url: str) -> bool:

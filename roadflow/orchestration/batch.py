@@ -19,6 +19,8 @@ from roadflow.store.meter import StoppedError
 
 # One worker beyond the provider's slots describes and records while the others draw.
 SPARE_WORKERS = 1
+# A rehearsal delays the first call by a second, which only many workers make up for.
+_REHEARSE_FROM_WORKERS = 12
 _POLL_S = 0.2
 _DIED = "its worker process died, perhaps for lack of memory. Fix: render it again."
 
@@ -45,6 +47,8 @@ def run_batch(
     batch = Batch()
     config = WorkerConfig(project.root, project.settings, project.keys, project.residue, order)
     preload = ("roadflow.orchestration.warm", *project.image_model.sdk_modules)
+    if min(_pool_size(project), len(tasks)) >= _REHEARSE_FROM_WORKERS:
+        preload += ("roadflow.orchestration.rehearsal",)
     with closing(Pool(_pool_size(project), config, preload)) as pool:
         feeder = _Feeder(pool, tasks, batch, partial(_abandon, project, order))
         try:

@@ -135,7 +135,8 @@ class _Partitions:
                     changed.append(_evaluation(verdict, resolved.name, target))
                 elif result is not None:
                     withdrawn.append((key, resolved.name))
-        report_results(self._instance, changed)
+        # A check's page opens on its latest result.
+        report_results(self._instance, sorted(changed, key=lambda each: not each.passed))
         withdraw_results(self._instance, withdrawn)
 
     def _unfinished_runs(self) -> set[str]:

@@ -31,7 +31,7 @@ def episode_page(snapshot: EpisodeSnapshot) -> tuple[str, dict[str, Any]]:
     }
     if scenes := due_scenes(snapshot.project, snapshot.episode, Directions()):
         facts["scenes_to_plan"] = f"{', '.join(scenes)}. Their stills are not counted here."
-    return digest([facts, rows])[:16], {"needs_attention": table(SETBACK_COLUMNS, rows), **facts}
+    return digest([facts, rows])[:16], {**facts, "needs_attention": table(SETBACK_COLUMNS, rows)}
 
 
 def setback_rows(snapshot: EpisodeSnapshot, stills: Iterable[ResolvedPicture]) -> list[dict[str, object]]:

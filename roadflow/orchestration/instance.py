@@ -1,6 +1,7 @@
 """The project's own Dagster instance. Its `dagster.yaml` is written from the settings, and holds no password."""
 
 import os
+import sys
 import threading
 from pathlib import Path
 from typing import Any
@@ -18,8 +19,9 @@ BROKER_VARIABLE = "ROADFLOW_DAGSTER_BROKER_URL"
 # How long a run may wait for a free worker, and how often the daemon looks for runs whose worker has died.
 START_TIMEOUT_S = 1800
 MONITOR_EVERY_S = 10
-# Runs beyond the provider's slots start up, describe and record while the others draw.
-SPARE_RUNS = 2
+# Runs beyond the provider's slots start up, record, or wait for a sheet that another run is drawing.
+FEW_SPARE_RUNS, MOST_SPARE_RUNS = 2, 12
+QUEUE_POLL_S = 1
 # Dagster's console logger would print every event over the progress bar. The events are stored all the same.
 QUIET = {"loggers": {"console": {"config": {"log_level": "CRITICAL"}}}}
 # The environment is shared, so two threads could otherwise open each other's databases.
@@ -75,10 +77,21 @@ def _configuration(project: Project) -> dict[str, Any]:
         "nux": {"enabled": False},
         # Capturing a step's output starts two processes for it, and roadflow prints nothing there.
         "compute_logs": {"module": "dagster._core.storage.noop_compute_log_manager", "class": "NoOpComputeLogManager"},
-        "concurrency": {"runs": {"max_concurrent_runs": project.settings.image.concurrency + SPARE_RUNS}},
+        "concurrency": {"runs": {"max_concurrent_runs": _most_runs(project)}},
+        "run_coordinator": {
+            "module": "roadflow.orchestration.run_order",
+            "class": "LongestChainFirst",
+            "config": {"dequeue_interval_seconds": QUEUE_POLL_S},
+        },
         **_storage(project),
         **(_launching(project) if project.settings.broker_url else {}),
     }
+
+
+def _most_runs(project: Project) -> int:
+    """A sketch waits for nothing but the CPU, and a run that cannot be forked takes four times the memory."""
+    slots, are_cheap = project.settings.image.concurrency, sys.platform == "linux" and not project.image_model.is_sketch
+    return slots + (min(2 * slots, MOST_SPARE_RUNS) if are_cheap else FEW_SPARE_RUNS)
 
 
 def _launching(project: Project) -> dict[str, Any]:

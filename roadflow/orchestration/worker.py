@@ -42,7 +42,8 @@ class Worker:
             if isinstance(job, Prepare):
                 return self._prepare()
             if isinstance(job, CatchUp):
-                catch_up(self._project, self._instance, job.episodes)
+                with self._instance:  # It is the last job.
+                    catch_up(self._project, self._instance, job.episodes)
                 return Result()
             return self._make(job) if job.draws or job.is_stuck else Result()
         except RoadflowError as error:

@@ -21,6 +21,8 @@ from roadflow.core.errors import RoadflowError
 # Forked workers share the memory of what the host has imported. Forking is not safe on macOS, and Windows cannot.
 START_METHOD = "fork" if sys.platform == "linux" else "spawn"
 _INSTALLED = Path(__file__).resolve().parents[2]
+# Without these, glibc keeps the room of the largest request that a worker has ever sent.
+_RETURN_MEMORY = {"MALLOC_MMAP_THRESHOLD_": "262144", "MALLOC_ARENA_MAX": "1"}
 _HOST_PROGRAM = (
     "import pickle, sys; sys.path[:], authkey = pickle.load(sys.stdin.buffer); "
     "from roadflow.orchestration.worker_host import serve; serve(authkey)"
@@ -87,6 +89,7 @@ class _Host:
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 cwd=_INSTALLED,
+                env=_RETURN_MEMORY | os.environ,
                 creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
             )
         assert process.stdin is not None and process.stdout is not None

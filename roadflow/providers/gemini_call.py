@@ -16,6 +16,13 @@ from roadflow.providers.outcomes import FREE, Bill, CallError, RefusalError, are
 from roadflow.providers.pixels import drawing
 from roadflow.providers.wire import Wire
 
+# The SDK builds these at their first use. Built on import, they are shared by all the workers that are forked later.
+for _model in (
+    *(types.Part, types.Blob, types.Content, types.HttpOptions, types.HttpResponse, types.Candidate, types.ImageConfig),
+    *(types.AutomaticFunctionCallingConfig, types.GenerateContentConfig, types.GenerateContentResponse),
+):
+    _model.model_rebuild()
+
 
 class GeminiCall:
     def __init__(self, model: GeminiModel, request: ImageRequest, pictures: Sequence[bytes]) -> None:

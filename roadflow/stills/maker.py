@@ -39,10 +39,18 @@ class Maker:
         self.resolver = Resolver(self.project, self.revision, inventory, since=since, retakes=retakes)
 
     def pull(self, resolved: ResolvedPicture, needs: Sequence[ResolvedPicture]) -> ResolvedPicture:
-        """Make these needs of a picture, and return it as it then stands. The first that fails ends the buying."""
-        if not (pending := to_make(need for need in missing_needs(resolved) if need in needs)):
+        """Make these needs of a picture, and return it as it then stands. The first that fails ends the buying.
+
+        While another process draws the next of them, it makes whatever else the picture needs rather than wait.
+        """
+        if not (wanted := set(first := to_make(need for need in missing_needs(resolved) if need in needs))):
             return resolved
-        for need in pending:
+        pending = dict.fromkeys([*first, *to_make(missing_needs(resolved))])
+        while wanted:
+            ready = (each for each in pending if not any(need in pending for need in each.needs))
+            need = next((each for each in ready if not self._is_being_drawn(each.owner)), next(iter(pending)))
+            del pending[need]
+            wanted.discard(need)
             if self._make(need.owner).blocking_cause is not None:
                 break
         return self._refreshed(resolved)
@@ -64,6 +72,9 @@ class Maker:
                 break
         self.resolver.refresh(owner)
         return resolved
+
+    def _is_being_drawn(self, owner: str) -> bool:
+        return any(self.project.ledger.leases.is_held(due.key) for due in self.resolver.refresh(owner).due)
 
     def _owed(self) -> Mapping[str, int]:
         retake = self.project.ledger.retakes.of(self.meter.order.id)

@@ -3,7 +3,7 @@
 import subprocess
 import sys
 
-BENCHMARKS = ("provider", "scale", "scripts", "exports", "board")
+BENCHMARKS = ("provider", "backfill", "many_slots", "history", "scale", "scripts", "exports", "board", "editing")
 
 for name in sys.argv[1:] or BENCHMARKS:
     print(f"\n{name}", flush=True)

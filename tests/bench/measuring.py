@@ -59,6 +59,19 @@ def _note_memory(measured, tree):
     measured.proportional_mb = max(measured.proportional_mb, sum(getattr(each, "pss", 0) for each in sizes) / 1e6)
 
 
+def history_kb(film):
+    """All of Dagster's files, with their journals."""
+    return sum(each.stat().st_size for each in (film.project.state / "dagster").rglob("*") if each.is_file()) / 1000
+
+
+def report_pace(work, wall_s, server, slots, target, detail=""):
+    """Against calls ÷ slots × latency, which no program can beat."""
+    ideal_s = len(server.calls) / slots * server.delay_s
+    times = f"{wall_s:.1f} s against {ideal_s:.1f} s, {len(server.calls)} calls"
+    work = f"{work}, {server.delay_s} s a picture, {slots} in flight"
+    report(work, wall_s / ideal_s, target, "times", ", ".join(filter(None, [times, detail])))
+
+
 def report(work, figure, target, unit, detail=""):
     print(
         f"{work:<58} {figure:>8.2f} {unit:<6} target {target:<5g} {'ok' if figure <= target else 'MISSED':<7}{detail}",

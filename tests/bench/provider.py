@@ -11,7 +11,7 @@ from roadflow.orchestration.task_queue import TaskQueue, tasks_for
 from roadflow.stills.dependencies import inputs_first
 from roadflow.stills.snapshot import EpisodeSnapshot
 from tests.bench.episodes import episode
-from tests.bench.measuring import measure, report
+from tests.bench.measuring import measure, report, report_pace
 from tests.film import KEY, FilmFixture
 from tests.loopback.gemini_images import GeminiImages
 
@@ -40,6 +40,7 @@ def main(stills=96, delay_s=10):
         tasks = tasks_for(EpisodeSnapshot.of(film.project, "ep01").stills, {"ep01": 1}, {})
         rendered = measure(film, "render", "ep01")
         assert (len(server.calls), server.peak_in_flight) == (len(tasks), SLOTS)
+        report_pace(f"render of {stills} stills", rendered.wall_s, server, SLOTS, 1.05)
         by_prompt = {call.prompt: call for call in server.calls}
         resolved_pictures = inputs_first(EpisodeSnapshot.of(film.project, "ep01").stills)
         calls = {resolved.owner: by_prompt[resolved.spec.prompts[0]] for resolved in resolved_pictures}
@@ -48,7 +49,7 @@ def main(stills=96, delay_s=10):
         baseline_s = time.monotonic() - started
     detail = f"{rendered.wall_s:.1f} s against {baseline_s:.1f} s, {len(tasks)} calls"
     report(
-        f"{stills} stills, {delay_s} s a picture, {SLOTS} in flight",
+        "The same, against a bare loop",
         rendered.wall_s / baseline_s,
         1.15,
         "times",

@@ -2,7 +2,11 @@
 
 import tempfile
 from pathlib import Path
+from time import process_time
 
+from roadflow.orchestration.instance import open_instance
+from roadflow.orchestration.run_context import RunContext
+from roadflow.orchestration.runs import execute
 from tests.bench.episodes import episode
 from tests.bench.measuring import measure, median_s, report
 from tests.film import FilmFixture
@@ -16,10 +20,16 @@ def keyless(folder):
     report("Ten times the stills: render, 30 and 300", many.wall_s / few.wall_s, 12, "times", f"{many.wall_s:.1f} s")
     assert measure(large, "render", "ep01").document["runs"] == 0
     report("render of 300 current stills, with no run", median_s(large, "render", "ep01"), 3, "s")
-    large.project.ledger.shown.forget(large.project.ledger.shown.all())
-    runs = measure(large, "render", "ep01")
-    assert (runs.document["runs"], runs.document["image_calls"]) == (300, 0)
-    report("A Dagster run with its checks, drawing nothing", runs.cpu_s / 300, 0.5, "CPU s")
+    report("A Dagster run with its checks, drawing nothing", _free_run_cpu_s(small), 0.5, "CPU s")
+
+
+def _free_run_cpu_s(film):
+    """`render` gives a current still no run, so these are started as one of its workers would."""
+    with open_instance(film.project) as instance:
+        keys, run_context, before = instance.get_dynamic_partitions("stills"), RunContext(film.project), process_time()
+        for key in keys:
+            assert execute("render_still", key, run_context, instance, {}).made == ()
+        return (process_time() - before) / len(keys)
 
 
 def listing(folder):

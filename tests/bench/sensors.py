@@ -1,5 +1,6 @@
 """What the sensors' ticks and the canary cost on a drawn episode. Give a still count, or none for 3,000."""
 
+import math
 import os
 import sys
 import tempfile
@@ -8,11 +9,9 @@ from pathlib import Path
 
 from assets import sensors
 from roadflow.orchestration.instance import open_instance
-from roadflow.reports.board.page import write_board
 from roadflow.reports.canary.pins import Pin, change_pins
 from roadflow.reports.canary.report import run_canary
 from roadflow.reports.canary.targets import named_stills
-from roadflow.stills.snapshot import EpisodeSnapshot
 from tests.bench.board import drawn_project
 from tests.orchestration.daemon import Daemon
 
@@ -24,10 +23,9 @@ def timed(what, resolved):
 
 
 def main(count):
-    sensors._REST_PER_CPU_S = 0
+    sensors._REST_PER_CPU_S, sensors._TICK_BUDGET_S = 0, math.inf
     with tempfile.TemporaryDirectory() as folder:
         project = drawn_project(Path(folder), count)
-        write_board(EpisodeSnapshot.of(project, "ep01"))
         os.environ["ROADFLOW_PROJECT"] = folder
         with open_instance(project) as instance:
             daemon = Daemon(instance)

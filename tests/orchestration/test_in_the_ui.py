@@ -9,22 +9,28 @@ import pytest
 
 from roadflow.orchestration.instance import open_instance
 from tests.browser import browser, tab  # noqa: F401
-from tests.film import KEY, FilmFixture, plan_of, shot, small_plan
+from tests.film import KEY, FilmFixture, plan_of, previous, shot
 from tests.loopback.gemini_images import GeminiImages
-from tests.orchestration.ui import PATIENCE_S, alive, family, patiently, started
+from tests.orchestration.ui import PATIENCE_S, alive, family, patiently, restarting
+from tests.orchestration.ui_truth import (
+    FAILURE,
+    KEYS,
+    SUCCESS,
+    ShowsWhatStatusSays,
+    adopted,
+    attention,
+    backfill_id,
+    episode_launch,
+    finished,
+    first_plan,
+    outcomes,
+    runs,
+)
 
 pytestmark = [pytest.mark.slow, pytest.mark.timeout(900)]
 
 SLOTS = "concurrency = 2"
-BLOCKED = "ep01.S10_Shot1"
 SCRIPT = "INT. BOATHOUSE - DAY\n\nAn oar drips on the floor.\n"
-SUCCESS, FAILURE = dg.DagsterRunStatus.SUCCESS, dg.DagsterRunStatus.FAILURE
-
-
-def first_plan():
-    plan = small_plan()
-    plan["shots"].append(shot(10, 1, "P03 leans on the wall.", plate="L09B01", cites=["P03"]))
-    return plan
 
 
 def empty_frames(word, count):
@@ -33,20 +39,13 @@ def empty_frames(word, count):
 
 @pytest.fixture(scope="module")
 def running(tmp_path_factory):
-    """Gives the film, and starts its UI if there is none: one test ends it, and tests may come in any order."""
     with GeminiImages(key=KEY) as server, ExitStack() as stack:
         film = FilmFixture(tmp_path_factory.mktemp("ui") / "영화 one", server, first_plan(), image=SLOTS)
         for package in ("assets", "resources", "checks"):
             (film.root / package).mkdir()
             (film.root / package / "__init__.py").write_text("raise SystemExit('a film of its own')", encoding="utf-8")
-        film.ui, film.instance = None, stack.enter_context(open_instance(film.project))
-
-        def with_ui():
-            if film.ui is None or film.ui.process.poll() is not None:
-                film.ui = stack.enter_context(started(film))
-            return film
-
-        yield with_ui
+        film.instance = stack.enter_context(open_instance(film.project))
+        yield restarting(film, stack)
 
 
 @pytest.fixture
@@ -54,119 +53,59 @@ def film(running):
     return running()
 
 
-def runs(film, **tags):
-    return film.instance.get_runs(dg.RunsFilter(tags={f"dagster/{name}": value for name, value in tags.items()}))
-
-
-def finished(film, run_id):
-    patiently(lambda: film.instance.get_run_by_id(run_id).is_finished)
-    return film.instance.get_run_by_id(run_id).status
-
-
-def outcomes(film, backfill, count):
-    patiently(lambda: sum(run.is_finished for run in runs(film, backfill=backfill)) == count)
-    patiently(lambda: film.instance.get_backfill(backfill).status.name.startswith("COMPLETED"))
-    return {run.tags["dagster/partition"]: run.status for run in runs(film, backfill=backfill)}
-
-
 def log_of(film, run_id):
     return "".join(map(dg.serialize_value, film.instance.all_logs(run_id)))
 
 
-def materialised(film, asset="image"):
-    return film.instance.get_materialized_partitions(dg.AssetKey(asset))
+class TestOnSqlite(ShowsWhatStatusSays):
+    def test_the_ui_sends_what_the_library_sends_each_once(self, film, first_episode, tmp_path):
+        with GeminiImages(key=KEY) as server:
+            FilmFixture(tmp_path, server, first_plan(), image=SLOTS).make()
+        sent = Counter((call.path, call.body) for call in first_episode["calls"])
+        assert sent == Counter((call.path, call.body) for call in server.calls)
+        assert list(sent.values()) == [1] * 12
+        assert [key for key in film.ui.partitions() if key.startswith("ep01.")] == KEYS
 
 
-def adopted(film, episode, plan):
-    film.adopt(plan, episode)
-    keys = [f"{episode}.S{each['scene']}_Shot{each['shot']}" for each in plan["shots"]]
-    patiently(lambda: set(keys) <= set(film.ui.partitions()))
-    return keys
+def test_an_operator_finds_a_blocked_stills_fix_from_the_catalogue_before_any_run(film, tab):  # noqa: F811
+    film.adopt(plan_of(shot(1, 1, "Reeds."), shot(1, 2, "P03 leans on the wall.", cites=["P03"])), "ep00")
+    tab.set_default_timeout(PATIENCE_S * 1000)
+    tab.goto(f"{film.ui.address}/assets")
+    patiently(lambda: attention(film, "ep00"))
+    tab.get_by_text("episode_status", exact=True).click()
+    tab.get_by_role("tab", name="Partitions").click()
+    tab.get_by_text("ep00", exact=True).first.click()
+    row = tab.locator("tr").filter(has=tab.get_by_role("cell", name="S1_Shot2", exact=True)).last
+    row.wait_for()
+    _, state, cause, fix = row.locator("td").all_inner_texts()
+    assert (state, f"ref_contract: {cause}. Fix: {fix}.") == ("blocked", film.reasons("ep00")["S1_Shot2"])
+    assert runs(film, partition="ep00.S1_Shot2") == []
 
 
-def episode_backfill(film, episode):
-    assert finished(film, film.ui.launch("render_episode", {"dagster/partition": episode})) is SUCCESS
-    return next(each for each in film.instance.get_backfills() if each.title == episode)
-
-
-@pytest.fixture(scope="module")
-def first_episode(running):
-    """One still alone, before anything else, and then all five from the partition picker."""
-    film = running()
-    keys, before = [key for key in film.ui.partitions() if key.startswith("ep01.")], len(film.server.calls)
-    alone = finished(film, film.ui.materialise("ep01.S1_Shot2"))
-    calls_alone = len(film.server.calls) - before
-    (own_run,) = patiently(lambda: runs(film, partition="ep01.S1_Shot1"))
-    finished(film, own_run.run_id)
-    shown = {key for key in materialised(film) if key in keys}
-    calls_by_then = len(film.server.calls) - before
-    statuses = outcomes(film, film.ui.backfill(keys), len(keys))
-    return locals() | {"calls": film.server.calls[before:]}
-
-
-def test_one_still_pulls_what_it_needs_and_the_earlier_still_shows_for_free(first_episode):
-    assert first_episode["alone"] is SUCCESS
-    assert first_episode["shown"] == {"ep01.S1_Shot1", "ep01.S1_Shot2"}
-    assert first_episode["calls_alone"] == first_episode["calls_by_then"] == 7
-
-
-def test_keys_list_in_story_order_and_a_blocked_still_fails_alone(film, first_episode):
-    keys = ["ep01.S1_Shot1", "ep01.S1_Shot2", "ep01.S2_Shot1", "ep01.S3_Shot1", BLOCKED]
-    assert first_episode["keys"] == keys and "ep01" in materialised(film, "shot_list")
-    assert first_episode["statuses"] == {key: FAILURE if key == BLOCKED else SUCCESS for key in keys}
-    assert [len(runs(film, sensor_name="show_pulled_stills", partition=key)) for key in keys] == [1, 0, 0, 0, 0]
-
-
-def test_the_ui_sends_what_render_sends_each_once(first_episode, tmp_path):
-    with GeminiImages(key=KEY) as server:
-        FilmFixture(tmp_path, server, first_plan(), image=SLOTS).run("render", "ep01", code=1)
-    sent = Counter((call.path, call.body) for call in first_episode["calls"])
-    assert sent == Counter((call.path, call.body) for call in server.calls)
-    assert list(sent.values()) == [1] * 12
-
-
-def test_the_board_follows_runs_from_the_ui(film, first_episode):
-    board = film.root / "out/ep01/index.html"
-    patiently(
-        lambda: (
-            board.exists()
-            and all(f"{label}/take-1".encode() in board.read_bytes() for label in ("S2_Shot1", "S3_Shot1"))
-        )
+def test_the_episode_job_plans_first_and_launches_nothing_twice(film):
+    (film.root / "two.fountain").write_text(SCRIPT, encoding="utf-8")
+    film.run("add", film.root / "two.fountain", "--episode", "2화")
+    backfill = backfill_id(episode_launch(film, "2화"))
+    assert episode_launch(film, "2화")["backfill"] == "none is needed"
+    keys = [f"2화.{label}" for label in film.states("2화")]
+    assert outcomes(film, backfill, len(keys)) == dict.fromkeys(keys, SUCCESS)
+    assert set(film.states("2화").values()) == {"current"} and film.ui.metadata("shot_list", "2화")["stills"] == len(
+        keys
     )
 
 
-def test_an_operator_reads_why_a_still_is_blocked(film, first_episode, tab):  # noqa: F811
-    tab.set_default_timeout(PATIENCE_S * 1000)
-    tab.goto(f"{film.ui.address}/assets/ref_payload?view=checks&checkDetail=ref_contract")
-    tab.get_by_text("Execution history").wait_for()
-    tab.get_by_text("Partitions", exact=True).last.click()
-    tab.get_by_text(BLOCKED, exact=True).first.click()
-    row = tab.locator("tr").filter(has_text="a picture of P03").last
-    row.wait_for()
-    problem, required, attached, fix = row.locator("td").all_inner_texts()
-    assert (problem, required) == ("P03 is cited, and is not attached", "a picture of P03")
-    assert attached == "L09B01 (background_chain_ref)" and "take it out of cites" in fix
-
-
-def test_the_episode_job_plans_and_launches_just_its_stills(film):
-    (film.root / "two.fountain").write_text(SCRIPT, encoding="utf-8")
-    film.run("add", film.root / "two.fountain", "--episode", "2화")
-    patiently(lambda: "2화" in film.ui.partitions("shot_list"))
-    backfill = episode_backfill(film, "2화")
-    keys = [f"2화.{label}" for label in film.states("2화")]
-    assert outcomes(film, backfill.backfill_id, len(keys)) == dict.fromkeys(keys, SUCCESS)
-    assert set(film.states("2화").values()) == {"current"} and "2화" in materialised(film, "shot_list")
-    assert episode_backfill(film, "2화").backfill_id == backfill.backfill_id
-
-
 def test_a_bad_key_halts_a_backfill_and_the_projects_cap_holds_the_next(film):
-    keys, before = adopted(film, "ep03", empty_frames("Dunes", 5)), len(film.server.calls)
+    plan = empty_frames("Dunes", 4)
+    plan["shots"][3] |= {"previous": previous("S1_Shot3")}
+    keys, before = adopted(film, "ep03", plan), len(film.server.calls)
     (film.root / ".env").write_text("GEMINI_API_KEY=a-wrong-key\n", encoding="utf-8")
     try:
-        halted = episode_backfill(film, "ep03").backfill_id
+        halted = film.ui.backfill(keys)
         assert outcomes(film, halted, len(keys)) == dict.fromkeys(keys, FAILURE)
         assert 1 <= len(film.server.calls) - before <= 2
-        assert all("GEMINI_API_KEY" in log_of(film, run.run_id) for run in runs(film, backfill=halted))
+        assert all("GEMINI_API_KEY" in film.ui.last_error(run.run_id) for run in runs(film, backfill=halted))
+        first = max(runs(film, backfill=halted), key=lambda run: int(run.tags["dagster/priority"]))
+        assert first.tags["dagster/partition"] == "ep03.S1_Shot3"
 
         cap_usd = film.project.ledger.calls.spending().known_usd + 0.15
         film.configure(top=f"max_cost_usd = {cap_usd}", image=SLOTS)
@@ -174,6 +113,8 @@ def test_a_bad_key_halts_a_backfill_and_the_projects_cap_holds_the_next(film):
         assert set(outcomes(film, capped, len(keys)).values()) == {SUCCESS, FAILURE}
         assert film.project.ledger.calls.spending().known_usd <= cap_usd
         assert all("max_cost_usd" in log_of(film, run.run_id) for run in runs(film, backfill=capped) if run.is_failure)
+        checks = film.ui.checks("ep03")
+        assert (checks["failed"], checks["executionFailed"]) == ({}, {})
     finally:
         film.configure(image=SLOTS)
 

@@ -2,16 +2,21 @@
 
 import ast
 import re
+import sqlite3
 import subprocess
 import sys
+import zlib
+from contextlib import closing
 from pathlib import Path
 
+import dagster as dg
 import pytest
 import yaml
 
 from roadflow.orchestration.instance import dagster_home, open_instance
 from roadflow.rules.audit.sources import INSTALL_ROOT, PACKAGES
 from tests.film import FilmFixture
+from tests.shortcuts import copy_empty_history
 
 PRIVATE = re.compile(r"dagster\w*(\.\w+)*\._(?!_)")
 RELEASED_SQLITE = {
@@ -66,3 +71,26 @@ def test_dagsters_own_command_opens_an_instance_that_the_first_release_wrote(tmp
     command = [Path(sys.executable).with_name("dagster"), "run", "list"]
     done = subprocess.run(command, capture_output=True, encoding="utf-8", timeout=120)
     assert run.run_id in done.stdout, done.stderr
+
+
+@pytest.mark.slow
+def test_the_rehearsal_draws_and_touches_no_project_that_the_environment_names(tmp_path, monkeypatch):
+    """On import it keeps quiet about errors, so only this would notice that it had stopped working."""
+    monkeypatch.setenv("ROADFLOW_DATABASE_URL", f"sqlite:///{tmp_path}/real.db")
+    from roadflow.orchestration.rehearsal import rehearse
+
+    rehearse(tmp_path)
+    assert (tmp_path / "out/ep01/S1_Shot1/take-1.png").exists() and not (tmp_path / "real.db").exists()
+
+
+def test_events_are_stored_deflated_and_plain_ones_still_read(tmp_path):
+    project = FilmFixture(tmp_path).project
+    copy_empty_history(project)
+    with open_instance(project) as instance:
+        run = instance.add_run(dg.DagsterRun("render_still"))
+        for message in ("older", "newer 장면"):
+            instance.report_engine_event(message, run)
+        with closing(sqlite3.connect(dagster_home(project) / "history/event_log.db")) as raw, raw:
+            (stored,) = raw.execute("SELECT event FROM event_logs WHERE id = 1").fetchone()
+            raw.execute("UPDATE event_logs SET event = ? WHERE id = 1", [zlib.decompress(stored).decode()])
+        assert [each.message for each in instance.all_logs(run.run_id)] == ["older", "newer 장면"]

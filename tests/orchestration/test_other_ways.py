@@ -1,4 +1,4 @@
-"""Plain `dagster dev`, and a UI that is killed."""
+"""Plain `dagster dev`."""
 
 import os
 import subprocess
@@ -8,11 +8,9 @@ from pathlib import Path
 import dagster as dg
 import pytest
 
-from roadflow.orchestration.instance import open_instance
 from roadflow.orchestration.ui.claims import free_port
-from tests.film import KEY, FilmFixture, plan_of, previous, shot
-from tests.loopback.gemini_images import GeminiImages
-from tests.orchestration.ui import PATIENCE_S, Ui, alive, ending, family, patiently, started
+from tests.film import FilmFixture, plan_of, previous, shot
+from tests.orchestration.ui import Ui, ending, patiently
 
 pytestmark = [pytest.mark.slow, pytest.mark.timeout(900)]
 
@@ -47,25 +45,9 @@ def test_dagster_dev_works_from_the_films_folder_with_a_home_of_ones_own(tmp_pat
                 tags={"dagster/sensor_name": "canary_sensor"}, statuses=[dg.DagsterRunStatus.FAILURE]
             )
             (run,) = patiently(lambda: instance.get_runs(drifted))
+            film.edit("S1_Shot2", prompt="A rush.")
+            assert patiently(lambda: ui.checks("ep01")["failed"]) == {"up_to_date": ["ep01.S1_Shot2"]}
         checks = instance.all_logs(run.run_id, of_type=dg.DagsterEventType.ASSET_CHECK_EVALUATION)
     (failed,) = [each for each in (entry.dagster_event.event_specific_data for entry in checks) if not each.passed]
     assert failed.description.startswith("ep01.S1_Shot1: the plan adds L09B01")
-    assert set(film.states().values()) == {"current"}
-
-
-def test_a_killed_ui_leaves_no_process_and_the_next_closes_its_runs(tmp_path):
-    with GeminiImages(key=KEY) as server:
-        film = FilmFixture(tmp_path, server, PLAN)
-        server.hold()
-        with started(film) as ui:
-            run_id = ui.materialise("ep01.S1_Shot1")
-            server.wait_for_calls(1, PATIENCE_S)
-            assert "RuntimeWarning" not in (film.project.state / "ui.log").read_text(encoding="utf-8")
-            processes = family(ui.process)
-            ui.process.kill()
-            patiently(lambda: not alive(processes))
-        with open_instance(film.project) as instance, ending(film.start("ui", "--port", "0")) as process:
-            patiently(lambda: instance.get_run_by_id(run_id).is_failure and len(family(process)) > 3)
-            processes = family(process)
-            process.terminate()  # While it is still starting.
-            assert (process.wait(PATIENCE_S), alive(processes)) == (0, [])
+    assert film.states() == {"S1_Shot1": "current", "S1_Shot2": "stale"}

@@ -17,13 +17,19 @@ REPOSITORY = {"repositoryLocationName": "roadflow", "repositoryName": "__reposit
 STILL_ASSETS = [{"path": [step.value]} for step in Step]
 _NO_PROXY = urllib.request.build_opener(urllib.request.ProxyHandler({}))
 _ERROR = "... on PythonError { message stack }"
+_CHECK_STATUSES = ("succeeded", "failed", "executionFailed")
+_ENTRY = (
+    "label ... on TextMetadataEntry { text } ... on IntMetadataEntry { intValue } "
+    "... on MarkdownMetadataEntry { mdStr } ... on PathMetadataEntry { path } "
+    "... on TableMetadataEntry { table { records } }"
+)
 
 
 def patiently(condition, timeout_s=PATIENCE_S):
     deadline = time.monotonic() + timeout_s
     while not (result := condition()):
         assert time.monotonic() < deadline, "timed out"
-        time.sleep(0.3)
+        time.sleep(0.2)
     return result
 
 
@@ -61,6 +67,18 @@ def started(film):
         address = re.search(r"http://127\.0\.0\.1:\d+", process.stdout.readline())
         assert address, process.stderr.read()
         yield Ui(address[0], process)
+
+
+def restarting(film, stack):
+    """A function that gives the film, and starts its UI if there is none: one test ends it, in any order of tests."""
+    film.ui = None
+
+    def with_ui():
+        if film.ui is None or film.ui.process.poll() is not None:
+            film.ui = stack.enter_context(started(film))
+        return film
+
+    return with_ui
 
 
 class Ui:
@@ -107,9 +125,52 @@ class Ui:
         assert "backfillId" in launched, launched
         return launched["backfillId"]
 
+    def asset(self, name, fields):
+        text = f"query($k: AssetKeyInput!) {{ assetNodeOrError(assetKey: $k) {{ ... on AssetNode {{ {fields} }} }} }}"
+        return self.query(text, k={"path": [name]})
+
+    def all_assets(self):
+        return [each["assetKey"] for each in self.query("{ assetNodes { assetKey { path } } }")]
+
     def partitions(self, asset="image"):
-        text = "query($k: AssetKeyInput!) { assetNodeOrError(assetKey: $k) { ... on AssetNode { partitionKeys } } }"
-        return self.query(text, k={"path": [asset]})["partitionKeys"]
+        return self.asset(asset, "partitionKeys")["partitionKeys"]
+
+    def green(self, asset, episode):
+        node = self.asset(
+            asset, "assetPartitionStatuses { ... on DefaultPartitionStatuses { materializedPartitions } }"
+        )
+        return {
+            key for key in node["assetPartitionStatuses"]["materializedPartitions"] if key.startswith(f"{episode}.")
+        }
+
+    def metadata(self, asset, key):
+        """Of the partition's latest materialisation."""
+        fields = (
+            f"assetMaterializations(partitions: [{json.dumps(key)}], limit: 1) {{ metadataEntries {{ {_ENTRY} }} }}"
+        )
+        latest = self.asset(asset, fields)["assetMaterializations"]
+        return {each.pop("label"): next(iter(each.values())) for one in latest for each in one["metadataEntries"]}
+
+    def checks(self, episode):
+        """By status and then by check, the episode's stills."""
+        lists = " ".join(f"{status}Partitions" for status in _CHECK_STATUSES)
+        statuses = f"partitionStatuses {{ ... on AssetCheckDefaultPartitionStatuses {{ {lists} }} }}"
+        fields, found = f"assetChecksOrError {{ ... on AssetChecks {{ checks {{ name {statuses} }} }} }}", {}
+        checks = [each for step in Step for each in self.asset(step.value, fields)["assetChecksOrError"]["checks"]]
+        for status in _CHECK_STATUSES:
+            keys = {each["name"]: each["partitionStatuses"][f"{status}Partitions"] for each in checks}
+            ours = {name: [key for key in each if key.startswith(f"{episode}.")] for name, each in keys.items()}
+            found[status] = {name: each for name, each in ours.items() if each}
+        return found
+
+    def last_error(self, run_id):
+        text = (
+            "query($r: ID!) { logsForRun(runId: $r) { ... on EventConnection { events "
+            "{ ... on MessageEvent { level } ... on RunFailureEvent { error { message } } } } } }"
+        )
+        return [each for each in self.query(text, r=run_id)["events"] if each["level"] == "ERROR"][-1]["error"][
+            "message"
+        ]
 
     def sensors(self):
         text = (

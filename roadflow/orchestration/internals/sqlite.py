@@ -1,18 +1,21 @@
 """Dagster's SQLite storage with its connections kept open. Opening one for each event doubles a run's cost."""
 
 import sqlite3
+import zlib
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import cached_property
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, Self
 
+from dagster import EventLogEntry
 from dagster._core.storage.event_log import ConsolidatedSqliteEventLogStorage
 from dagster._core.storage.runs import SqliteRunStorage
 from dagster._core.storage.schedules import SqliteScheduleStorage
 from dagster._serdes import ConfigurableClassData
 from sqlalchemy import URL, Connection, Engine, create_engine, event, inspect
+from sqlalchemy.exc import DBAPIError
 
 from roadflow.core.files import write_bytes
 
@@ -50,11 +53,27 @@ def _kept_engine(url: str) -> Engine:
     def configure(connection: sqlite3.Connection, record: object) -> None:
         # A power cut may then lose the last events. Nothing that was paid for is kept here.
         connection.execute("PRAGMA synchronous=NORMAL")
+        connection.execute("PRAGMA cache_size=-256")  # Each worker has its own, which any other's write empties.
 
     return engine
 
 
+def _close(engine: Engine) -> None:
+    """SQLite empties its journal only with the last connection, and a worker ends without closing its own."""
+    with suppress(DBAPIError), engine.connect() as connection:
+        connection.exec_driver_sql("PRAGMA busy_timeout=0")
+        connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")
+    engine.dispose()
+
+
+def _inflated(cursor: sqlite3.Cursor, row: tuple[object, ...]) -> tuple[object, ...]:
+    """Dagster stores no bytes of its own here, and the first release's events are plain text."""
+    return tuple([zlib.decompress(each).decode() if type(each) is bytes else each for each in row])
+
+
 class SqliteEventLog(ConsolidatedSqliteEventLogStorage):
+    """Events are stored deflated: a still has eighty, each a kilobyte of much the same JSON."""
+
     def __init__(self, base_dir: str, inst_data: ConfigurableClassData | None = None) -> None:
         url = _opened(base_dir, "event_log")
         super().__init__(base_dir, inst_data)
@@ -62,7 +81,13 @@ class SqliteEventLog(ConsolidatedSqliteEventLogStorage):
 
     @cached_property
     def _engine(self) -> Engine:
-        return _kept_engine(self._conn_string)
+        engine = _kept_engine(self._conn_string)
+        event.listen(engine, "connect", lambda connection, record: setattr(connection, "row_factory", _inflated))
+        return engine
+
+    @cached_property
+    def _asset_key_columns(self) -> frozenset[str]:
+        return frozenset(each["name"] for each in inspect(self._engine).get_columns("asset_keys"))
 
     @cached_property
     def _tables(self) -> frozenset[str]:
@@ -73,12 +98,19 @@ class SqliteEventLog(ConsolidatedSqliteEventLogStorage):
         with self._engine.begin() as connection:
             yield connection
 
+    def _event_to_row(self, event: EventLogEntry) -> dict[str, Any]:
+        row = super()._event_to_row(event)
+        return row | {"event": zlib.compress(row["event"].encode())}
+
+    def _has_asset_key_col_on_connection(self, conn: Connection, column_name: str) -> bool:
+        return column_name in self._asset_key_columns
+
     def has_table(self, table_name: str) -> bool:
         return table_name in self._tables or inspect(self._engine).has_table(table_name)
 
     def dispose(self) -> None:
         super().dispose()  # type: ignore[no-untyped-call]
-        self._engine.dispose()
+        _close(self._engine)
 
 
 class SqliteSchedules(SqliteScheduleStorage):
@@ -102,4 +134,4 @@ class SqliteRuns(SqliteRunStorage):
             yield connection
 
     def dispose(self) -> None:
-        self._engine.dispose()
+        _close(self._engine)

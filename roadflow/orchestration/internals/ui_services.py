@@ -23,9 +23,8 @@ from resources.run_context import PROJECT_VARIABLE
 from roadflow.orchestration.ui.claims import HOST
 from roadflow.project import Project
 
-# Dagster's own pace suits nightly loads: half a minute until a backfill starts, and five seconds between runs.
+# Dagster's own pace suits nightly loads: half a minute until a backfill starts. It has no setting for that.
 BACKFILL_POLL_S = 3
-QUEUE_POLL_S = 1
 LOG_POLL_S = 1
 _WATCH_S = 5
 _ITERATION_GRACE_S = 3
@@ -74,22 +73,12 @@ def serve_daemon(workspace: Path) -> None:
     target, refreshed_at = WorkspaceFileTarget(paths=[str(workspace)]), time.time()
     with (
         dg.DagsterInstance.get() as instance,
-        controller.daemon_controller_from_instance(instance, target, gen_daemons=_daemons) as daemons,
+        controller.daemon_controller_from_instance(instance, target) as daemons,
     ):
         while not closed.wait(_WATCH_S):
             daemons.check_daemon_threads()
             refreshed_at = daemons.check_workspace_freshness(refreshed_at)
     os._exit(0)  # Dagster's pools would otherwise be joined.
-
-
-def _daemons(instance: dg.DagsterInstance) -> list[Any]:
-    from dagster._daemon.controller import create_daemons_from_instance
-    from dagster._daemon.run_coordinator.queued_run_coordinator_daemon import QueuedRunCoordinatorDaemon
-
-    return [
-        QueuedRunCoordinatorDaemon(QUEUE_POLL_S) if isinstance(each, QueuedRunCoordinatorDaemon) else each
-        for each in create_daemons_from_instance(instance)
-    ]
 
 
 def _warm_context() -> Any:

@@ -5,7 +5,7 @@ import gc
 import dagster as dg
 import dagster._grpc.impl
 
-import roadflow.orchestration.ui.claims  # noqa: F401
+import roadflow.orchestration.warm  # noqa: F401
 import roadflow.rules.audit.gate  # noqa: F401
 from roadflow.definitions import defs
 
