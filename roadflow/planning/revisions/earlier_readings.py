@@ -36,7 +36,7 @@ def _passages(screenplay: Screenplay) -> Iterator[str]:
     for scene in screenplay.scenes:
         texts = (text for element in scene.elements for text in (*element.speakers, element.text))
         for text in (scene.location, scene.time or "", *texts):
-            yield from map(_letters, re.split(r"[():.?!]", text))
+            yield from map(_letters, re.split(r"[():.,?!]", text))
 
 
 def _letters(text: str) -> str:
