@@ -15,6 +15,7 @@ from roadflow.api.history import HistoryOperations
 from roadflow.api.locations import LocationOperations
 from roadflow.api.plans import PlanOperations
 from roadflow.api.renders import RenderOperations
+from roadflow.api.reviews import ReviewOperations
 from roadflow.api.script_checks import ScriptCheckOperations
 from roadflow.api.scripts import ScriptOperations
 from roadflow.api.servers import ServerOperations
@@ -38,6 +39,7 @@ class Film(
     StateOperations,
     ScriptCheckOperations,
     TakeOperations,
+    ReviewOperations,
     CommentOperations,
     ExportOperations,
     ExportFolderOperations,

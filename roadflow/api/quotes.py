@@ -54,10 +54,10 @@ def require_amount(max_cost_usd: float | None) -> None:
         raise InputError(f"--max-cost {max_cost_usd} is not an amount", fix="give dollars, such as --max-cost 2.50")
 
 
-def require_holdable_caps(project: Project, max_cost_usd: float | None, price: Price) -> None:
+def require_holdable_caps(project: Project, max_cost_usd: float | None, price: Price, text_model: str = "") -> None:
     if price.cost_usd is None and (max_cost_usd is not None or project.settings.max_cost_usd is not None):
         image_is_unknown = price.image_calls and project.image_model.quote(typical_request(project)).ceiling_usd is None
-        model = project.settings.image.model if image_is_unknown else project.settings.text.model
+        model = project.settings.image.model if image_is_unknown else text_model or project.settings.text.model
         raise InputError(
             f"the price of {model} is unknown, so a cost cap cannot be held",
             fix=f'give its prices under [models."{model}"] in roadflow.toml, or run without a cap',

@@ -30,6 +30,8 @@ COMMANDS = (
     "render",
     "status",
     "show",
+    "review",
+    "dismiss",
     "takes",
     "choose",
     "approve",

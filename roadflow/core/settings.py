@@ -6,7 +6,7 @@ import re
 import tomllib
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, ClassVar, Literal
 
 from dotenv import dotenv_values
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError
@@ -17,6 +17,7 @@ from roadflow.core.errors import InputError
 
 _PREFIX = "ROADFLOW_"
 SETTINGS_FILE = "roadflow.toml"
+NO_REVIEW = "off"
 KEY_NAMES = ("GEMINI_API_KEY", "OPENAI_API_KEY", "ANTHROPIC_API_KEY", "COMPATIBLE_API_KEY")
 
 
@@ -40,6 +41,7 @@ class _Section(BaseModel):
 
 
 class TextSettings(_Section):
+    section: ClassVar[str] = "text"
     model: Annotated[
         str,
         _spelled(
@@ -52,6 +54,18 @@ class TextSettings(_Section):
     timeout_s: Seconds = 1200
     thinking_tokens: Annotated[int, Field(ge=0)] = 12_000
     response_format: Literal["json_schema", "json_object", "text"] = "json_schema"
+
+
+class ReviewSettings(TextSettings):
+    section: ClassVar[str] = "review"
+    model: Annotated[
+        str,
+        _spelled(
+            r"off|(google|openai|anthropic|compatible):\S+", "off, google:ID, openai:ID, anthropic:ID or compatible:ID"
+        ),
+    ] = NO_REVIEW
+    timeout_s: Seconds = 300
+    thinking_tokens: Annotated[int, Field(ge=0)] = 4000
 
 
 class ImageSettings(_Section):
@@ -87,6 +101,7 @@ class Settings(BaseSettings):
 
     text: TextSettings = TextSettings()
     image: ImageSettings = ImageSettings()
+    review: ReviewSettings = ReviewSettings()
     prompts: PromptSettings = PromptSettings()
     canary: CanarySettings = CanarySettings()
     models: dict[str, dict[str, Any]] = Field(default_factory=dict)

@@ -27,6 +27,7 @@ from roadflow.stills.name_warnings import NameWarnings
 from roadflow.stills.reasons import Reasons
 from roadflow.stills.resolved import ResolvedPicture
 from roadflow.stills.resolver import Resolver
+from roadflow.stills.review.findings import Review, ReviewReader
 from roadflow.store.ledger import Ledger
 from roadflow.store.view_marks import ledger_mark
 
@@ -120,6 +121,14 @@ class EpisodeSnapshot:
     def needs_script_check(self, resolved: ResolvedPicture) -> bool:
         """Whether its script lines were rewritten after a person edited or approved it, and nobody has looked since."""
         return resolved.spec.shot is not None and resolved.spec.shot.uid in self.revision.provenance.unchecked
+
+    def review(self, resolved: ResolvedPicture, language: Language | None = None) -> Review | None:
+        """Of the take that is shown. `None` until it has been reviewed."""
+        return self._reviews.of(resolved, language or self.language, self.explainer(language).named)
+
+    @cached_property
+    def _reviews(self) -> ReviewReader:
+        return ReviewReader(self.plan, self.project.ledger.reviews)
 
     @cached_property
     def _explainers(self) -> dict[Language, Explainer]:

@@ -187,7 +187,7 @@ class Asker:
         return UnusableAnswerError(
             f"{self.model.name} gave no usable answer for {question.subject} in {tries} "
             f"{'try' if tries == 1 else 'tries'}. What was wrong with the last: {shown}{more}",
-            fix="run it again, which asks afresh, or set text.model to a more capable model",
+            fix=f"run it again, which asks afresh, or set {self.model.section}.model to a more capable model",
         )
 
 

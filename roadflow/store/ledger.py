@@ -13,6 +13,7 @@ from roadflow.store.leases import Leases
 from roadflow.store.orders import Orders
 from roadflow.store.read_only import ReadOnlyDatabase, is_read_only
 from roadflow.store.retakes import Retakes
+from roadflow.store.reviews import Reviews
 from roadflow.store.shown import Shown
 from roadflow.store.takes import Takes
 from roadflow.store.upgrade import upgrade
@@ -27,6 +28,7 @@ class Ledger:
         self.takes = Takes(self.database)
         self.imports = Imports(self.database)
         self.comments = Comments(self.database)
+        self.reviews = Reviews(self.database)
         self.orders = Orders(self.database)
         self.retakes = Retakes(self.database)
         self.calls = Calls(self.database)

@@ -114,6 +114,25 @@ comments = Table(
     Column("resolved_at", Double),
 )
 
+# An inquiry is a hash of a question and the pictures that it is about.
+reviews = Table(
+    "roadflow_reviews",
+    metadata,
+    Column("inquiry", Text, primary_key=True),
+    Column("model", Text, nullable=False),
+    Column("body", Text, nullable=False),
+    Column("created_at", Double, nullable=False),
+)
+
+dismissals = Table(
+    "roadflow_dismissals",
+    metadata,
+    Column("owner", Text, primary_key=True),
+    Column("take", Integer, primary_key=True),
+    Column("finding", Text, primary_key=True),
+    Column("created_at", Double, nullable=False),
+)
+
 failures = Table(
     "roadflow_failures",
     metadata,

@@ -4,7 +4,7 @@ from sqlalchemy import Executable, func, select, true
 
 from roadflow.core.hashing import digest
 from roadflow.store.database import Database
-from roadflow.store.schema import calls, comments, drafts, failures, image_answers, plans, takes
+from roadflow.store.schema import calls, comments, dismissals, drafts, failures, image_answers, plans, reviews, takes
 
 # Rows are only added, or change in a way that moves one of these sums. A choice or an approval raises a preference.
 _PICTURES = (
@@ -12,7 +12,9 @@ _PICTURES = (
     select(func.count()).select_from(image_answers),
     select(failures.c.request, failures.c.attempt, failures.c.created_at).order_by(*failures.primary_key),
 )
+REVIEW_MARKS = tuple(select(func.count(), func.max(table.c.created_at)) for table in (reviews, dismissals))
 _OTHERS = (
+    *REVIEW_MARKS,
     select(calls.c.outcome, func.count(), func.count(calls.c.cost_usd)).group_by("outcome").order_by("outcome"),
     select(comments.c.id, comments.c.resolved_at).order_by(comments.c.id),
 )
@@ -24,7 +26,7 @@ def pictures_mark(database: Database) -> str:
 
 
 def ledger_mark(database: Database, episode: str | None = None) -> str:
-    """Changes with those, with spending and comments, and with the plans and scripts of one episode or of all."""
+    """Changes with those, with spending, comments and reviews, and with one episode's plans and scripts, or all."""
     newest = (
         select(table.c.episode, func.max(table.c.number))
         .where(table.c.episode == episode if episode else true())

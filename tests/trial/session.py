@@ -50,6 +50,8 @@ def _short(text):
 class AnswerFiles:
     """Writes each request as NAME.md, and answers it with NAME.json once that holds JSON."""
 
+    key_of = staticmethod(key_of)
+
     def __init__(self, folder, language):
         self.folder, self.language, self.answers = folder, language, {}
         folder.mkdir(parents=True, exist_ok=True)
@@ -57,15 +59,18 @@ class AnswerFiles:
     def path_of(self, call):
         return self.folder / f"{self.language}-{key_of(call)}-{_short(call.instructions)[:4]}.json"
 
+    def message_of(self, call, path):
+        return json.dumps(json.loads(call.material), ensure_ascii=False, indent=1)
+
     def __call__(self, call):
         path = self.path_of(call)
-        material = json.dumps(json.loads(call.material), ensure_ascii=False, indent=1)
+        material = self.message_of(call, path)
         request = _REQUEST.format(call=call, material=material, answer=path.name, schema=json.dumps(call.schema))
         path.with_suffix(".md").write_text(request, encoding="utf-8")
         deadline = time.monotonic() + LONGEST_WAIT_S
         while time.monotonic() < deadline:
             try:
-                return self.answers.setdefault(key_of(call), json.loads(path.read_text(encoding="utf-8")))
+                return self.answers.setdefault(self.key_of(call), json.loads(path.read_text(encoding="utf-8")))
             except (FileNotFoundError, ValueError):  # It is not there, or not whole yet.
                 time.sleep(0.1)
         raise TimeoutError(f"{path} was never written")

@@ -26,7 +26,7 @@ SETUP_TAG = "roadflow/setup"
 LAST_SETUP = "last setup"
 # Any of these may hold a secret, so each machine has its own.
 OWN_SETTINGS = frozenset({"database_url", "storage_url", "broker_url", "canary"})
-_MODELS = ("text", "image")
+_MODELS = ("text", "image", "review")
 
 
 class Setup(BaseModel):

@@ -18,11 +18,11 @@ _PROVIDERS = {
     Route.GOOGLE: "Google",
     Route.OPENAI: "OpenAI",
     Route.ANTHROPIC: "Anthropic",
-    Route.COMPATIBLE: "the server at text.base_url",
+    Route.COMPATIBLE: "the server at {section}.base_url",
 }
 _GOOGLE_COUNTS = ("promptTokenCount", "candidatesTokenCount", "thoughtsTokenCount")
 _ABOUT_THE_FORMAT = re.compile(r"response.?format|json.?(schema|object|mode)|structured.output", re.IGNORECASE)
-_ANOTHER_MODEL = "set text.model to another provider's model: asking this one again is unlikely to help"
+_ANOTHER_MODEL = "set {section}.model to another provider's model: asking this one again is unlikely to help"
 # llama.cpp's own words, which pydantic-ai does not know.
 _OVER_THE_WINDOW = re.compile(r"exceed\w* the (available )?context size|context size has been exceeded", re.IGNORECASE)
 
@@ -32,9 +32,9 @@ def failure(model: TextModel, error: Exception, *, sent: bool) -> CallError:
         case ModelHTTPError():
             return _answered(model, error)
         case UserError():
-            fix = "set text.model to a model that has native structured output"
+            fix = f"set {model.section}.model to a model that has native structured output"
             return HaltError(f"{model.name} cannot be used: {quoted(error, model.keys)}", fix)
-    return transport_failure(_PROVIDERS[model.route], error, model.keys, sent=sent)
+    return transport_failure(_provider(model), error, model.keys, sent=sent)
 
 
 def after_hops(model: TextModel, error: CallError, replies: list[httpx2.Response]) -> CallError:
@@ -51,8 +51,12 @@ def after_hops(model: TextModel, error: CallError, replies: list[httpx2.Response
     return CallError(f"a long answer of {model.name} broke off: {error.cause}", fix, error.bill)
 
 
+def _provider(model: TextModel) -> str:
+    return _PROVIDERS[model.route].format(section=model.section)
+
+
 def _answered(model: TextModel, error: ModelHTTPError) -> CallError:
-    provider, status, keys = _PROVIDERS[model.route], error.status_code, model.keys
+    provider, status, keys = _provider(model), error.status_code, model.keys
     message = quoted(error_fields(error.body).get("message"), keys)
     if isinstance(error, ModelContextWindowExceededError) or status == 413 or _OVER_THE_WINDOW.search(message):
         return model.too_long(message)
@@ -68,9 +72,10 @@ def _answered(model: TextModel, error: ModelHTTPError) -> CallError:
                 # The message is left out, since it may show part of the key.
                 return HaltError(f"{provider} rejected the key", f"put a valid {model.route.key_name} in .env")
             if model.route is Route.COMPATIBLE and status in (400, 422) and _ABOUT_THE_FORMAT.search(str(error.body)):
-                form = model.settings.response_format
+                form, section = model.settings.response_format, model.section
                 plainer = "json_object" if form == "json_schema" else "text"
-                fix = f'set response_format = "{plainer}" under [text] in roadflow.toml (text.response_format)'
+                fix = f'set response_format = "{plainer}" under [{section}] in roadflow.toml'
+                fix += f" ({section}.response_format)"
                 return HaltError(f"{provider} does not take the format {form}: {message}", fix)
             return status_failure(provider, model.route.key_name, status, message, error.headers)
         case _:
@@ -89,7 +94,8 @@ def unfinished(model: TextModel, request: TextRequest, response: ModelResponse, 
         return blocked
     grounds = quoted(details.get("refusal") or reason, model.keys)
     if blocked or response.finish_reason == "content_filter":
-        return RefusalError(f"{model.name} refused the text ({grounds})", _ANOTHER_MODEL, bill)
+        fix = _ANOTHER_MODEL.format(section=model.section)
+        return RefusalError(f"{model.name} refused the text ({grounds})", fix, bill)
     if response.finish_reason is None and not details.get("finish_reason"):
         # A stream that broke off has not said what it used.
         return CallError(f"the answer of {model.name} broke off", "run it again", bill=None)

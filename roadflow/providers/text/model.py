@@ -53,6 +53,11 @@ class TextModel:
         return self.settings.model
 
     @property
+    def section(self) -> str:
+        """Where its settings are, for errors to point at."""
+        return self.settings.section
+
+    @property
     def route(self) -> Route:
         return Route(self.name.partition(":")[0])
 
@@ -66,7 +71,8 @@ class TextModel:
             return self.keys.require(self.route.key_name)
         if self.settings.base_url is None:
             raise InputError(
-                f"{self.name} has no address", fix='set text.base_url, as in base_url = "http://127.0.0.1:8080/v1"'
+                f"{self.name} has no address",
+                fix=f'set {self.section}.base_url, as in base_url = "http://127.0.0.1:8080/v1"',
             )
         return self.keys.require(self.route.key_name) if self.keys.get(self.route.key_name) else None
 

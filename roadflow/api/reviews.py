@@ -1,0 +1,158 @@
+"""Having a vision model look at what came back. A review only warns, and redraws nothing."""
+
+import math
+import threading
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor, wait
+from dataclasses import dataclass, field
+
+from roadflow.api.base import FilmFolder
+from roadflow.api.effects import Effects, changing
+from roadflow.api.quotes import Price, Question, question_for, require_amount, require_holdable_caps
+from roadflow.core.errors import CostCapError, InputError, RoadflowError
+from roadflow.project import Project
+from roadflow.providers.costs import Order, Spending
+from roadflow.providers.outcomes import HaltError
+from roadflow.stills.dependencies import inputs_first
+from roadflow.stills.resolved import ResolvedPicture
+from roadflow.stills.review.agenda import why_skipped
+from roadflow.stills.review.findings import Review, ReviewFinding
+from roadflow.stills.review.reviewer import DueInquiry, Reviewer
+from roadflow.stills.snapshot import EpisodeSnapshot, current_snapshot, full_target, one_picture
+from roadflow.store.meter import StoppedError
+
+__all__ = ["PictureReviewed", "Review", "ReviewFinding", "ReviewOperations", "Reviewed"]
+
+_POLL_S = 0.2
+
+
+@dataclass(frozen=True)
+class PictureReviewed:
+    still: str
+    review: Review | None
+    skipped: str | None
+    """Why it is not one to review."""
+
+
+@dataclass(frozen=True)
+class Reviewed:
+    model: str
+    price: Price
+    """Of what was due when it began."""
+    pictures: list[PictureReviewed]
+    question: Question | None = None
+    failures: list[str] = field(default_factory=list)
+    """Questions that got no usable answer. The others are kept."""
+    error: RoadflowError | None = None
+    """What stopped it early: a cap, a halt or an interrupt."""
+    spent: Spending = field(default_factory=Spending)
+    effects: Effects = field(default_factory=Effects)
+
+
+class ReviewOperations(FilmFolder):
+    def review(
+        self,
+        *targets: str,
+        max_cost_usd: float | None = None,
+        dry_run: bool = False,
+        ask: bool = False,
+        agreed: Question | None = None,
+        stop: threading.Event | None = None,
+    ) -> Reviewed:
+        """Review the takes that are shown, with the sheets and plates that they are built on. Each is bought once.
+
+        With `ask`, it returns a question in place of spending.
+        """
+        require_amount(max_cost_usd)
+        project = self._project()
+        pictures, model = _in_scope(project, targets), project.settings.review.model
+        quoter = Reviewer(project, Order(""))
+        due = quoter.due(pictures)
+        price = _price(quoter, due)
+        if dry_run or not due:
+            return Reviewed(model, price, _entries(project, targets))
+        quoter.asker.require_key()
+        require_holdable_caps(project, max_cost_usd, price, model)
+        order = agreed.order if agreed else project.new_order(max_cost_usd)
+        if (ask or agreed) and (question := question_for(price, order, agreed)):
+            return Reviewed(model, price, _entries(project, targets), question)
+        with changing(project) as effects:
+            failures, error = _buy(Reviewer(project, order, stop), due, project.settings.review.concurrency)
+        spent = project.ledger.calls.spending(order_id=order.id)
+        return Reviewed(model, price, _entries(project, targets), None, failures, error, spent, effects)
+
+    def dismiss_finding(self, still: str, key: str, *, undo: bool = False) -> Review:
+        """Say that a finding on the take that is shown is no fault. `undo` brings it back."""
+        project = self._project()
+        snapshot, resolved = one_picture(project, still)
+        review = snapshot.review(resolved)
+        marks = {each.key: each.mark for each in review.findings} if review else {}
+        if key not in marks or resolved.shown is None:
+            fix = (
+                f"name one of {', '.join(marks)}" if marks else f"`roadflow review {resolved.name}` lists its findings"
+            )
+            raise InputError(f"{resolved.name} has no finding {key!r}", fix)
+        reviews = project.ledger.reviews
+        with changing(project):
+            (reviews.restore if undo else reviews.dismiss)(resolved.shown, marks[key])
+        snapshot, resolved = one_picture(project, still)
+        return snapshot.review(resolved) or _gone(resolved)
+
+
+def _gone(resolved: ResolvedPicture) -> Review:
+    raise InputError(f"{resolved.name} shows another take now", fix="look at it again")
+
+
+def _in_scope(project: Project, targets: Sequence[str]) -> list[tuple[EpisodeSnapshot, ResolvedPicture]]:
+    if not targets:
+        raise InputError("nothing was named to review", fix="name an episode, a scene, a still, a sheet or a plate")
+    found: dict[str, tuple[EpisodeSnapshot, ResolvedPicture]] = {}
+    for target in [full_target(project, each) for each in targets]:
+        snapshot = current_snapshot(project, target.episode)
+        named = snapshot.targeted(target)
+        for each in (*(each for each in inputs_first(named) if each.spec.shot is None), *named):
+            found.setdefault(each.key, (snapshot, each))
+    return list(found.values())
+
+
+def _entries(project: Project, targets: Sequence[str]) -> list[PictureReviewed]:
+    return [
+        PictureReviewed(each.name, snapshot.review(each), why_skipped(each))
+        for snapshot, each in _in_scope(project, targets)
+    ]
+
+
+def _price(reviewer: Reviewer, due: Sequence[DueInquiry]) -> Price:
+    quotes = [reviewer.quote(each) for each in due]
+    if any(each.estimate_usd is None or each.ceiling_usd is None for each in quotes):
+        return Price(text_calls=len(due), cost_usd=None)
+    cost_usd = sum(each.estimate_usd or 0.0 for each in quotes)
+    room_usd = max((each.ceiling_usd or 0.0 for each in quotes), default=0.0)
+    return Price(text_calls=len(due), cost_usd=cost_usd, cap_usd=math.ceil((cost_usd + room_usd) * 100) / 100)
+
+
+def _buy(reviewer: Reviewer, due: Sequence[DueInquiry], most: int) -> tuple[list[str], RoadflowError | None]:
+    """After a cap, a halt or an interrupt, calls in flight finish and are kept, and no more are sent."""
+    failures: list[str] = []
+    ended: list[RoadflowError] = []
+
+    def buy(each: DueInquiry) -> None:
+        try:
+            if not ended:
+                reviewer.buy(each)
+        except (CostCapError, HaltError, StoppedError) as error:
+            ended.append(error)
+        except RoadflowError as error:
+            failures.append(f"{each.picture}: {error}")
+
+    with ThreadPoolExecutor(most) as pool:
+        futures = [pool.submit(buy, each) for each in due]
+        try:
+            while wait(futures, _POLL_S).not_done:  # Windows cannot interrupt a wait that has no timeout.
+                pass
+        except BaseException:
+            reviewer.meter.stop.set()
+            raise
+    for future in futures:
+        future.result()
+    return sorted(set(failures)), next(iter(ended), None)

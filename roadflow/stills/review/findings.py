@@ -1,0 +1,122 @@
+"""A take's review as every view shows it, in English or Korean. Reading one makes no call."""
+
+import tomllib
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cache, cached_property
+from pathlib import Path
+
+from roadflow.core.hashing import digest
+from roadflow.plan.language import Language
+from roadflow.plan.model import Plan
+from roadflow.rules.review.answers import Phrase
+from roadflow.rules.review.comparison import Difference, Value
+from roadflow.stills.resolved import ResolvedPicture
+from roadflow.stills.review.agenda import Agenda, Source
+from roadflow.store.reviews import Reviews, StoredReview
+
+
+@dataclass(frozen=True)
+class ReviewFinding:
+    key: str
+    """Names it within its take, as in `side.C01`."""
+    code: str
+    text: str
+    planned: str
+    seen: str
+    touch_up: str
+    """An instruction that would mend it. It names nobody, as an image model knows no names."""
+    reference: str | None
+    """The id of the sheet or plate that it concerns, or the label of an earlier still."""
+    reference_picture: str | None
+    """The name of that stored picture."""
+    dismissed: bool
+    mark: str
+    """Changes with what was planned or seen. A dismissal is of this, so it does not hide another fault."""
+
+
+@dataclass(frozen=True)
+class Review:
+    take: int
+    model: str
+    complete: bool
+    """Every question has been answered."""
+    flagged: bool
+    """It has a finding that nobody has dismissed."""
+    findings: list[ReviewFinding]
+
+    @property
+    def open_findings(self) -> list[ReviewFinding]:
+        return [each for each in self.findings if not each.dismissed]
+
+
+class ReviewReader:
+    """Reads the ledger once, when first asked."""
+
+    def __init__(self, plan: Plan, reviews: Reviews) -> None:
+        self._plan = plan
+        self._reviews = reviews
+
+    def of(self, resolved: ResolvedPicture, language: Language, named: Callable[[str], str]) -> Review | None:
+        agenda = Agenda.of(self._plan, resolved) if self._stored else None
+        if agenda is None or (first := self._stored.get(agenda.first.key)) is None:
+            return None
+        dismissed = self._dismissed.get((resolved.owner, agenda.take.number), set())
+        findings = [_worded(*each, language, named, dismissed) for each in agenda.differences(self._stored)]
+        complete = all(each.key in self._stored for each in agenda.inquiries)
+        return Review(agenda.take.number, first.model, complete, not all(each.dismissed for each in findings), findings)
+
+    @cached_property
+    def _stored(self) -> dict[str, StoredReview]:
+        return self._reviews.answers()
+
+    @cached_property
+    def _dismissed(self) -> dict[tuple[str, int], set[str]]:
+        return self._reviews.dismissals()
+
+
+def _worded(
+    difference: Difference, source: Source | None, language: Language, named: Callable[[str], str], dismissed: set[str]
+) -> ReviewFinding:
+    words, code, subject = review_words(language), str(difference.code), difference.subject
+    planned, seen = _said(difference.planned, language), _said(difference.seen, language)
+    slots = {"planned": planned, "seen": seen, "who": words[f"who.{difference.where}"]}
+    topic = words[f"{code}.topic"].format(subject=named(subject) if subject else "")
+    key = f"{code}.{subject}" if subject else code
+    mark = digest([key, *(_identity(each) for each in (*difference.planned, *difference.seen))])[:16]
+    return ReviewFinding(
+        key=key,
+        code=code,
+        text=words["words.finding"].format(topic=topic, **slots),
+        planned=planned,
+        seen=seen,
+        touch_up=words[f"{code}.touch_up"].format(**slots),
+        reference=source.subject if source else None,
+        reference_picture=source.picture.name if source else None,
+        dismissed=mark in dismissed,
+        mark=mark,
+    )
+
+
+def _identity(value: Value) -> str | int:
+    return value.en if isinstance(value, Phrase) else value
+
+
+def _said(values: Sequence[Value], language: Language) -> str:
+    words = review_words(language)
+
+    def said(value: Value) -> str:
+        if isinstance(value, Phrase):
+            return " ".join((value.ko if language is Language.KO else value.en).split()).rstrip(".")
+        if isinstance(value, int):
+            return words.get(f"people.{value}", words["people.many"]).format(count=value)
+        return words[value]
+
+    return ", ".join(map(said, values))
+
+
+@cache
+def review_words(language: Language) -> dict[str, str]:
+    column = list(Language).index(language)
+    tables = tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
+    return {f"{table}.{key}": pair[column] for table, pairs in tables.items() for key, pair in pairs.items()}
