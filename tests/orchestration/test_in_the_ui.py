@@ -72,7 +72,7 @@ def test_an_operator_finds_a_blocked_stills_fix_from_the_catalogue_before_any_ru
     tab.set_default_timeout(PATIENCE_S * 1000)
     tab.goto(f"{film.ui.address}/assets")
     patiently(lambda: attention(film, "ep00"))
-    tab.get_by_text("episode_status", exact=True).click()
+    tab.get_by_text("episode_status", exact=True).first.click()
     tab.get_by_role("tab", name="Partitions").click()
     tab.get_by_text("ep00", exact=True).first.click()
     row = tab.locator("tr").filter(has=tab.get_by_role("cell", name="S1_Shot2", exact=True)).last
