@@ -24,6 +24,7 @@ from tests.orchestration.ui_truth import (
     finished,
     first_plan,
     outcomes,
+    reason_of,
     runs,
 )
 
@@ -78,7 +79,7 @@ def test_an_operator_finds_a_blocked_stills_fix_from_the_catalogue_before_any_ru
     row = tab.locator("tr").filter(has=tab.get_by_role("cell", name="S1_Shot2", exact=True)).last
     row.wait_for()
     _, state, cause, fix = row.locator("td").all_inner_texts()
-    assert (state, f"ref_contract: {cause}. Fix: {fix}.") == ("blocked", film.reasons("ep00")["S1_Shot2"])
+    assert (state, cause, fix) == ("blocked", *reason_of(film, "ep00.S1_Shot2"))
     assert runs(film, partition="ep00.S1_Shot2") == []
 
 

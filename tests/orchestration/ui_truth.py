@@ -57,6 +57,12 @@ def attention(film, episode):
     return [json.loads(each) for each in table["records"]] if isinstance(table, dict) else []
 
 
+def reason_of(film, still):
+    """The cause and the fix, as the command line gives them."""
+    (reason,) = film.json("show", still)["reasons"]
+    return reason["text"], reason["fix"]
+
+
 def use_first_episode(film):
     """One still alone, then the blocked one, and then the episode's job for the rest."""
     ui, before = film.ui, len(film.server.calls)
@@ -95,8 +101,8 @@ class ShowsWhatStatusSays:
 
     def test_a_blocked_run_ends_on_the_cause_and_the_fix_and_fails_only_its_own_check(self, film, first_episode):
         assert first_episode["statuses"] == [SUCCESS, FAILURE]
-        cause, fix = first_episode["error"].strip().split("\nFix: ")
-        assert film.reasons()["S10_Shot1"] == f"{cause.partition(' is blocked by ')[2]}. Fix: {fix}."
+        cause, fix = reason_of(film, BLOCKED)
+        assert first_episode["error"].endswith(f"{BLOCKED} is blocked by ref_contract: {cause}\nFix: {fix}\n")
         checks = first_episode["checks"]
         assert (checks["failed"], checks["executionFailed"]) == ({"ref_contract": [BLOCKED]}, {})
         assert BLOCKED in film.ui.green("chain_background", "ep01") - film.ui.green("ref_payload", "ep01")
