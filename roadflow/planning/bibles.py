@@ -16,6 +16,8 @@ from roadflow.planning.directors.draft.wording import DRAFT_STYLE
 from roadflow.planning.directors.interface import BibleBrief
 from roadflow.project import Project
 
+_FROM_THE_SCRIPT = ("age", "figure", "place_kind")
+
 
 @dataclass(frozen=True)
 class SharedWorld:
@@ -121,7 +123,8 @@ def with_bible(
 def _described_anew(placeholder: Entity | Plate, current: Entity | Plate, answer: Entity | Plate) -> Entity | Plate:
     """The model's version, apart from the fields that people have changed."""
     untouched = {name for name, value in placeholder if getattr(current, name) == value} - {"kind", "location", "image"}
-    changes = {name: value for name, value in answer if name in untouched}
+    # A pack that cannot say an age or a kind of place leaves the one that the script gave.
+    changes = {name: value for name, value in answer if name in untouched and (value or name not in _FROM_THE_SCRIPT)}
     if isinstance(current, Entity) and isinstance(answer, Entity):
         changes["aliases"] = tuple(dict.fromkeys((*answer.aliases, *current.aliases)))
     return current.model_copy(update=changes)

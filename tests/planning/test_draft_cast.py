@@ -160,3 +160,12 @@ def test_the_crews_notes_stay_on_a_shot_that_is_directed_again(desk, replan):
     desk.add("INT. MILL - DAY\n\nHedda mops the floor.\n\nHEDDA\nDone.\n")
     desk.direct(replan=replan)
     assert desk.shot(uid).model_dump(include=set(notes)) == notes
+
+
+@pytest.mark.parametrize(
+    ("action", "count"), [("The phone rings.", 1), ("The phone rings. IDA walks in.", 2), ("A phone lies there.", 2)]
+)
+def test_the_far_end_of_a_call_is_only_heard(desk, action, count):
+    desk.add(f"INT. HALL - DAY\n\nMARA waits. {action}\n\nMARA\nYes?\n\nIDA\nIt is me.\n\nMARA\nWhere are you?\n")
+    assert len(seen(desk.direct(), "1")) == count
+    assert desk.faults() == []

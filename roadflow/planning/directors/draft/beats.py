@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from enum import Enum, auto
 
 from roadflow.plan.screenplay import Element, ElementKind, Scene
+from roadflow.planning.directors.draft.prose.calls import far_callers
 from roadflow.planning.directors.draft.prose.cues import Bodiless, bodiless
 from roadflow.planning.directors.draft.prose.names import CastNames, Evidence, Naming
 
@@ -73,8 +74,15 @@ def moments_of(scene: Scene, names: CastNames) -> list[Moment]:
     story = [element for element in scene.elements if element.kind is not ElementKind.TRANSITION]
     speaking = set(map(names.speaker, scene.speakers))
     namings = [() if element.speakers else tuple(names.find(element.text, speaking)) for element in story]
-    present = {names.speaker(cue) for element in story if not element.off_camera for cue in element.speakers}
-    present |= {each.id for own in namings for each in own if each.evidence is Evidence.SHOWN}
+    in_action = {each.id for own in namings for each in own if each.evidence is Evidence.SHOWN}
+    callers = far_callers(story, names.speaker, in_action)
+    story = [
+        each.model_copy(update={"off_camera": True}) if callers & set(map(names.speaker, each.speakers)) else each
+        for each in story
+    ]
+    present = in_action | {
+        names.speaker(cue) for element in story if not element.off_camera for cue in element.speakers
+    }
     moments: list[Moment] = []
     shown: set[str] = set()
     announced: set[str] = set()

@@ -41,6 +41,7 @@ class DraftVocabulary:
     absent_after: frozenset[str]
     absent_before: frozenset[str]
     captions: frozenset[str]
+    calls: frozenset[str]
     unseen: frozenset[str]
     within: frozenset[str]
     prepositions: frozenset[str]
