@@ -59,5 +59,6 @@ def import_plan(
     dry_run: Annotated[bool, Form()] = False,
     yes: Annotated[bool, Form()] = False,
 ) -> PlanImported:
-    imported = film.import_plan(episode, uploads.saved(file), yes=yes, dry_run=dry_run)
+    path = uploads.saved(file)
+    imported = film.import_plan(episode, path, yes=yes, dry_run=dry_run, known_as=path.name)
     return imported if dry_run else jobs.followed_up(imported)

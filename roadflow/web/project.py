@@ -60,9 +60,12 @@ def add_script(
     part: Annotated[int | None, Form(ge=1)] = None,
     partial: Annotated[bool, Form()] = False,
     yes: Annotated[bool, Form()] = False,
+    reread: Annotated[bool, Form()] = False,
 ) -> ScriptAdded:
     notes = uploads.saved(planning_doc) if planning_doc else None
-    return film.add(uploads.saved(script), episode, planning_doc=notes, part=part, partial=partial, yes=yes)
+    return film.add(
+        uploads.saved(script), episode, planning_doc=notes, part=part, partial=partial, yes=yes, reread=reread
+    )
 
 
 @router.post("/settings")

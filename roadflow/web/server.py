@@ -17,7 +17,7 @@ from fastapi.responses import JSONResponse
 from roadflow.api.film import Film
 from roadflow.api.jobs import Jobs
 from roadflow.core.errors import InputError, Problem, RoadflowError
-from roadflow.web import boards, edits, exports, files, project, reviews, work
+from roadflow.web import boards, cast, edits, exports, files, project, reviews, work
 from roadflow.web.guard import HOST, Access, Guard
 
 USUAL_PORT = 7410
@@ -34,7 +34,7 @@ def routes() -> FastAPI:
         generate_unique_id_function=lambda route: route.name,
         separate_input_output_schemas=False,
     )
-    for area in (project, boards, edits, reviews, work, exports):
+    for area in (project, boards, edits, cast, reviews, work, exports):
         app.include_router(area.router, prefix="/api")
     app.include_router(files.router, include_in_schema=False)
     app.exception_handler(RoadflowError)(_refused)

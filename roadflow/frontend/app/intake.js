@@ -169,22 +169,22 @@ export function table(columns, rows) {
 }
 
 /** @param {Intake} intake */
-async function add(intake) {
+async function add(intake, reread = false) {
   const { script, planning_doc, episode, part } = intake;
   intake.isAdding = true;
   redraw();
   await attempt(async (consents) =>
-    showAdded(await upload("/api/scripts/add", { script, planning_doc, episode, part, ...consents })),
+    showAdded(await upload("/api/scripts/add", { script, planning_doc, episode, part, reread, ...consents }), intake),
   );
   intake.isAdding = false;
   redraw();
 }
 
-/** A new script's people and places are put right before its stills are drawn. @param {Schemas["ScriptAdded"]} added */
-function showAdded(added) {
+/** A new script's people and places are put right before its stills are drawn. @param {Schemas["ScriptAdded"]} added @param {Intake} intake @returns {void} */
+function showAdded(added, intake) {
   const targets = [added.episode];
   closeDialog();
-  if (!added.is_new) return tell(t("same_draft"));
+  if (!added.is_new) return tell(t("same_draft"), added.reads_differently ? [t("read_anew"), () => add(intake, true)] : undefined);
   if (added.draft > 1) return set({ dialog: () => changesDialog(added) });
   go({ view: "cast", episode: added.episode });
   return void startJob(drawsSketches() ? { kind: "draw", targets, sheets: true } : { kind: "plan", targets });

@@ -17,10 +17,12 @@ import { addEntity } from "./entity-editor.js";
 import { dropTarget } from "./files.js";
 import { table } from "./intake.js";
 import { runningJobs, startJob } from "./jobs.js";
+import { chooseLook } from "./look.js";
 import { approvalMeter, usePicture } from "./review.js";
 import { scenesWithScript } from "./script.js";
 import { episodeInView, session } from "./session.js";
 import { arranging, ticking } from "./shot-tools.js";
+import { suggestions } from "./suggestions.js";
 
 export function castPage() {
   const sections = castSections({
@@ -28,8 +30,8 @@ export function castPage() {
     tile: (entry) => dropTarget(([file]) => usePicture({ card: { ...cardOf(entry), id: entry.id }, entry }, file)),
   });
   return [
-    toolbar(shownEntries, ["approved"], null),
-    board().stills.some((each) => each.takes) ? notices() : firstLook(),
+    toolbar(shownEntries, ["approved"], button("frame", t("look"), chooseLook)),
+    board().stills.some((each) => each.takes) ? notices() : firstLook(), suggestions(),
     sections,
   ];
 }

@@ -3,7 +3,7 @@
 import base64
 import io
 import json
-from functools import lru_cache
+from functools import cache, lru_cache
 from pathlib import Path
 
 from roadflow.core.files import write_json
@@ -21,21 +21,27 @@ def characters_in(text: bytes) -> frozenset[str]:
     return frozenset(each for each in set(text.translate(None, _ASCII).decode("utf-8")) if each >= _FIRST)
 
 
-def font_for(used: frozenset[str], cache: Path) -> bytes:
+@cache
+def common_syllables() -> frozenset[str]:
+    """The 2,350 of the Korean national standard, with which nearly all text is written."""
+    return frozenset(chr(code) for code in range(0xAC00, 0xD7A4) if len(chr(code).encode("euc_kr")) == 2)
+
+
+def font_for(used: frozenset[str], kept: Path) -> bytes:
     """A WOFF file in base64.
 
     Cutting takes most of a second, so it is done again only for characters that the cached cut lacks.
     """
-    held, font = _cached(cache)
+    held, font = _cached(kept)
     if not used <= held:
         font = _cut(held | used)
-        write_json(cache, {"characters": "".join(sorted(held | used)), "woff": base64.b64encode(font).decode()})
+        write_json(kept, {"characters": "".join(sorted(held | used)), "woff": base64.b64encode(font).decode()})
     return base64.b64encode(font)
 
 
-def _cached(cache: Path) -> tuple[frozenset[str], bytes]:
+def _cached(file: Path) -> tuple[frozenset[str], bytes]:
     try:
-        kept = json.loads(cache.read_bytes())
+        kept = json.loads(file.read_bytes())
         return frozenset(kept["characters"]), base64.b64decode(kept["woff"], validate=True)
     except (OSError, ValueError, KeyError, TypeError):
         return frozenset(), b""

@@ -7,10 +7,12 @@ from pathlib import Path
 from typing import Any
 
 from roadflow.core.files import write_bytes
+from roadflow.plan.language import Language
 from roadflow.reports.board.episode_board import EpisodeBoard, Versioned, board_at
-from roadflow.reports.board.font import characters_in, font_for
+from roadflow.reports.board.font import characters_in, common_syllables, font_for
 from roadflow.reports.board.frontend import BOARD_ENTRY, board_import_map, board_styles, page_words
 from roadflow.reports.board.links import BOARD_PAGE, CAST_PAGE
+from roadflow.stills.explanations import catalogue
 from roadflow.stills.snapshot import EpisodeSnapshot
 
 _POLICY = "default-src 'none'; img-src 'self' file: data:; font-src data:; style-src 'unsafe-inline'; script-src"
@@ -44,7 +46,7 @@ def _page(board: EpisodeBoard, font_cache: Path) -> bytes:
     entries = [head, *(each for group in groups.values() for each in group), *board.details.values()]
     lists = (b'"%s":[%s]' % (name, b",".join(each.json for each in group)) for name, group in groups.items())
     details = (b"%s:%s" % (_script_json(id_), each.json) for id_, each in board.details.items())
-    font = font_for(_word_characters().union(*(each.characters for each in entries)), font_cache)
+    font = font_for(_foreseen(frozenset[str]().union(*(each.characters for each in entries))), font_cache)
     return b"".join(
         [
             _opening(),
@@ -73,9 +75,16 @@ def _opening() -> bytes:
     )
 
 
+def _foreseen(used: frozenset[str]) -> frozenset[str]:
+    """Cutting the font again would take longer than the edit that brought a new character."""
+    own = used - _word_characters()
+    return own | _word_characters() | (frozenset() if own.isdisjoint(common_syllables()) else common_syllables())
+
+
 @cache
 def _word_characters() -> frozenset[str]:
-    return characters_in(_script_json(page_words()))
+    """Those of the page's words, of the reasons that it gives, and of ordinary punctuation."""
+    return characters_in(_script_json([page_words(), catalogue(Language.KO), "‘’“”–—…"]))
 
 
 def _data(name: bytes, document: bytes) -> bytes:

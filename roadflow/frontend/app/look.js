@@ -1,0 +1,39 @@
+// The film's look: the style that every picture is drawn in, and a picture to draw it from.
+
+import { h } from "../lib/dom.js";
+import { button } from "../lib/icons.js";
+import { cancelButton, closeDialog, dialog } from "../shared/layers.js";
+import { board, redraw, set } from "../shared/state.js";
+import { t } from "../shared/words.js";
+import { attempt, edit, labelled } from "./actions.js";
+import { get, upload } from "./api.js";
+import { fileButton } from "./files.js";
+
+export async function chooseLook() {
+  const styles = await attempt(() => get("/api/styles"));
+  if (!styles) return;
+  const now = styles.in_use.find((each) => each.episode === board().head.episode);
+  /** @type {{ text: string, picture?: File, without_picture?: boolean }} */
+  const wanted = { text: now?.style ?? "" };
+  /** @param {Partial<typeof wanted>} changes */
+  const want = (changes) => {
+    Object.assign(wanted, changes);
+    redraw();
+  };
+  const save = () => {
+    closeDialog();
+    edit(t("saved"), () => upload("/api/styles/set", wanted));
+  };
+  const body = () => {
+    const named = Object.entries(styles.named).map(([name, text]) => button(null, t(`style.${name}`), () => want({ text }), { class: "toggle", "aria-pressed": text === wanted.text }));
+    const picture = wanted.picture?.name ?? (wanted.without_picture ? null : now?.image);
+    const remove = picture && button(null, t("remove"), () => want({ picture: undefined, without_picture: true }), { class: "quiet" });
+    return [
+      h(".tags", null, named),
+      labelled(t("in_your_words"), h("textarea", { value: wanted.text, oninput: ({ target }) => want({ text: target.value }) })),
+      h(".row", null, fileButton(t("look_picture"), ([file]) => want({ picture: file }), { accept: "image/*" }), h("span.soft", null, picture), remove),
+      h("p.hint", null, t("look_hint")),
+    ];
+  };
+  set({ dialog: () => dialog(t("look"), body(), [cancelButton(), button(null, t("save"), save, { class: "primary" })]) });
+}

@@ -1,0 +1,259 @@
+"""The six parts of the app, in Chromium, against the real server and loopback providers."""
+
+import json
+import re
+import zipfile
+from types import SimpleNamespace
+
+import pytest
+from playwright.sync_api import expect
+
+from roadflow import Film
+from tests.film import CONTRACT, FilmFixture, plan_of, shot, wait_until
+from tests.loopback.gemini_images import GeminiImages
+from tests.loopback.text import TextServer
+from tests.loopback.text_director import direct
+from tests.shortcuts import copy_empty_history
+from tests.web.running import card, press, running, visit
+
+pytestmark = pytest.mark.slow
+
+SCRIPT = "Title: Rain\n\nEXT. ROOF - DAY\n\nMara waits.\n\nMARA\nIt is late.\n"
+ENTITIES = [
+    {"id": "C01", "kind": "character", "name": "서연", "description": "short black hair"},
+    {"id": "C02", "kind": "character", "name": "Mara", "description": "tall"},
+    {"id": "C03", "kind": "character", "name": "The tall one", "description": "tall"},
+    {"id": "C04", "kind": "character", "name": "Porter", "description": "old"},
+    {"id": "L09", "kind": "location", "name": "Roof", "description": "flat"},
+]
+PLAN = plan_of(
+    shot(1, 1, "C01 waits.", cast=[{"id": "C01"}]),
+    shot(1, 2, "Rain."),
+    shot(2, 1, "C03 runs.", cast=[{"id": "C03"}]),
+) | {"entities": ENTITIES, "plates": [], "scenes": []}
+
+
+@pytest.fixture
+def app(tmp_path):
+    with GeminiImages(repeatable=False) as images:
+        desk = FilmFixture(tmp_path / "film", images, PLAN)
+        copy_empty_history(desk.project)
+        with running(desk.root) as server:
+            yield SimpleNamespace(desk=desk, server=server, images=images, film=Film.open(desk.root))
+            images.release()
+
+
+def stored(app, label):
+    return app.desk.project.revision("ep01").plan.shot_by_label[label]
+
+
+def subjects(page):
+    return page.locator(".card").evaluate_all("cards => cards.map(card => card.dataset.subject)")
+
+
+def file(name, text):
+    return {"name": name, "mimeType": "text/plain", "buffer": text.encode()}
+
+
+def test_start_leads_from_an_empty_folder_to_a_sketched_board_that_follows_edits(tab, tmp_path):
+    with running(tmp_path) as server, TextServer(direct, key="k") as words:
+        visit(tab, server)
+        tab.set_input_files("#script", [file("rain.fountain", SCRIPT), file("notes.md", "A wet film.")])
+        expect(tab.locator(".dialog")).to_contain_text(re.compile("notes.md 3 words.*1 speakerMARA.*ROOF"))
+        press(tab, "Add episode")
+        press(tab, "Sketch the board")
+        expect(tab.locator(".card")).to_have_count(len(Film.open(tmp_path).status("ep01")))
+        expect(tab.locator(".card:not([data-state=current]), .job")).to_have_count(0)
+        expect(tab.locator(".script")).to_contain_text("It is late.")
+        card(tab, "S1_Shot1").locator(".opener").click()
+        first = tab.locator(".screen img").get_attribute("src")
+        tab.get_by_label("Framing").select_option("medium")
+        expect(tab.locator(".screen img")).not_to_have_attribute("src", first)
+
+        visit(tab, server, "?view=start")
+        tab.locator(".episodes input").set_input_files(file("rain2.fountain", f"{SCRIPT}\nINT. HALL - DAY\n\nDust.\n"))
+        press(tab, "Add as a new draft")
+        expect(tab.locator(".dialog tbody")).to_have_text("2AddedINT. HALL - DAY")
+        press(tab, "Close")
+        settings = tmp_path / "roadflow.toml"
+        settings.write_text(settings.read_text("utf-8").replace("[text]", f'[text]\nbase_url = "{words.base_url("google")}"'), "utf-8")
+        tab.get_by_label("Who plans the shots").select_option("google:gemini-4-hydrogen")
+        expect(tab.locator(".toast")).to_contain_text("Saved")
+        tab.get_by_label("Spending cap").fill("50")
+        tab.locator("[data-key=GEMINI_API_KEY] button").click()
+        tab.keyboard.type("k\n")
+        expect(tab.locator("[data-key=GEMINI_API_KEY]")).to_contain_text("Saved")
+        press(tab, "Run")
+        expect(tab.locator(".diagnoses")).to_contain_text(re.compile(r"GEMINI_API_KEY is set.*of \$50"))
+
+        visit(tab, server, "?view=board")
+        tab.locator("#S1").get_by_role("button", name="Note to the director").click()
+        tab.keyboard.type("From the doorway.")
+        press(tab, "Send")
+        expect(tab.locator(".toast")).to_contain_text(re.compile(r"costs money.*Go on · about \$"))
+        assert words.calls == []
+        press(tab, "Go on")
+        expect(tab.locator(".messages")).to_contain_text("Planned")
+        assert any("From the doorway." in json.dumps(call.json) for call in words.calls)
+
+
+def test_cast_and_sets_are_put_right_by_name(tab, app):
+    visit(tab, app.server, "?view=cast#C03")
+    press(tab, "Merge")
+    tab.get_by_label("is the same as").select_option("C02")
+    press(tab, "Merge")
+    expect(tab.locator(".viewer h2")).to_have_text("Mara")
+    tab.get_by_label("Name", exact=True).fill("마라")
+    tab.keyboard.press("Enter")
+    expect(tab.locator(".viewer h2")).to_have_text("마라")
+    press(tab, "Dress")
+    tab.get_by_label("Or a new one").fill("red coat")
+    press(tab, "Dress")
+    expect(tab.locator(".tray")).to_contain_text("red coat")
+    tab.get_by_label("Use a picture of your own").last.set_input_files(next(CONTRACT.glob("*.png")))
+    expect(tab.locator(".screen img")).not_to_have_js_property("naturalWidth", 0)
+    press(tab, "Close")
+    card(tab, "C04").locator(".opener").click()
+    press(tab, "Remove")
+    press(tab, "Remove")
+    expect(card(tab, "C04")).to_have_count(0)
+    assert [each.name for each in app.film.entities()] == ["서연", "마라", "red coat", "Roof"]
+    assert stored(app, "S2_Shot1").cast[0].look == "C02O01" and app.images.calls == []
+
+
+def test_a_shot_is_edited_in_names_staged_mended_moved_and_undone(tab, app):
+    visit(tab, app.server, "#S1_Shot2")
+    text, ime = tab.get_by_label("What we see"), tab.context.new_cdp_session(tab)
+    text.fill("")
+    ime.send("Input.imeSetComposition", {"text": "성", "selectionStart": 1, "selectionEnd": 1})
+    app.film.set_shot("ep01.S1_Shot2", {"lens_mm": 85})
+    expect(tab.get_by_label("Lens")).to_have_value("85")
+    ime.send("Input.insertText", {"text": "서여"})
+    expect(text).to_have_value("서여")
+    tab.keyboard.press("Tab")
+    tab.keyboard.type("이 웃는다.\n")
+    tab.locator(".token").drag_to(tab.locator('[data-spot="right near"]'))
+    expect(tab.locator(".token")).to_have_accessible_name("서연: Right, Near")
+    assert (stored(app, "S1_Shot2").prompt, stored(app, "S1_Shot2").lens_mm) == ("C01이 웃는다.", 85)
+
+    tab.get_by_label("Put someone in the shot").select_option("C02")
+    expect(tab.locator(".remark.blocked")).to_contain_text("Mara")
+    press(tab, "Go to the field")
+    expect(text).to_be_focused()
+    press(tab, "Undo")
+    expect(tab.locator(".remark.blocked")).to_have_count(0)
+    press(tab, "Close")
+
+    expect(card(tab, "S1_Shot2").locator(".opener")).to_be_focused()
+    tab.keyboard.press("d")
+    card(tab, "S1_Shot2A").drag_to(card(tab, "S1_Shot1"), target_position={"x": 9, "y": 60})
+    expect(tab.locator(".card").first).to_contain_text("웃는다")
+    card(tab, "S1_Shot1").hover()
+    card(tab, "S1_Shot1").get_by_role("button", name="Delete").click()
+    expect(tab.locator(".card")).to_have_count(3)
+    assert subjects(tab) == [each.still.removeprefix("ep01.") for each in app.film.status("ep01")]
+    assert app.images.calls == []
+
+
+def test_typing_outlasts_another_edit_a_lost_server_and_a_reload(tab, app):
+    with running(app.desk.root) as server:
+        visit(tab, server, "#S1_Shot2")
+        tab.get_by_label("What we see").fill("Hail.")
+        app.film.set_shot("ep01.S1_Shot2", {"prompt": "Snow."})
+        expect(tab.locator(".caption")).to_have_text("Snow.")
+    expect(tab.locator(".messages")).to_contain_text("Nothing is lost")
+    tab.keyboard.press("Enter")
+    with running(app.desk.root, server.access.port) as again:
+        visit(tab, again, "?view=board#S1_Shot2")
+        expect(tab.get_by_label("What we see")).to_have_value("Hail.")
+        press(tab, "Save")
+        expect(tab.locator(".dialog")).to_contain_text("Snow.")
+        press(tab, "Keep mine")
+        expect(tab.locator(".caption")).to_have_text("Hail.")
+
+
+def test_drawing_shows_its_price_buys_once_and_can_be_stopped(tab, app):
+    app.desk.configure(image="concurrency = 1")
+    app.desk.make("S1_Shot2")
+    visit(tab, app.server, "#S1_Shot2")
+    press(tab, "Retake")
+    buy = tab.locator(".dialog .primary")
+    expect(buy).to_have_text(f"Draw · about ${app.film.quote('ep01.S1_Shot2', retake=True).cost_usd:.2f}")
+    assert len(app.images.calls) == 1
+    buy.evaluate("button => { button.click(); button.click() }")
+    expect(tab.locator(".messages")).to_contain_text("Drew 1 picture")
+    expect(tab.locator(".tray")).to_contain_text("Take 2")
+    assert len(app.images.calls) == 2
+
+    press(tab, "Close")
+    app.images.hold()
+    tab.click("#draw")
+    expect(tab.locator(".bill")).to_contain_text("4 pictures")
+    buy.click()
+    app.images.wait_for_calls(3)
+    tab.reload()
+    press(tab, "Stop")
+    expect(tab.locator(".job")).to_contain_text("Finishing")
+    app.images.release()
+    expect(tab.locator(".messages")).to_contain_text("Stopped")
+    assert len(app.images.calls) < 6
+
+
+def test_takes_are_compared_chosen_approved_and_commented_on_from_the_keyboard(tab, app):
+    app.desk.edit("S1_Shot1", variations=["C01 paces."])
+    app.desk.make()
+    visit(tab, app.server, "?view=review")
+    card(tab, "S1_Shot1").locator(".opener").press("Enter")
+    tab.keyboard.press("s")
+    expect(tab.locator(".compared img")).to_have_count(2)
+    expect(tab.locator(".reference")).to_have_text("서연")
+    for key, said in (("t", "Variation 1"), ("c", "Chosen"), ("a", "Approved")):
+        tab.keyboard.press(key)
+        expect(tab.locator("figure[aria-current=true]")).to_contain_text(said)
+    tab.keyboard.press("s")
+    tab.locator(".screen .frame").click(position={"x": 5, "y": 5})
+    tab.keyboard.type("<b>Closer</b>\n")
+    expect(tab.locator(".comments p")).to_have_text("<b>Closer</b>")
+    (comment,) = app.film.comments("ep01")
+    assert comment.take == 2 and max(comment.pin) < 0.02
+    assert [each.take for each in app.film.takes("ep01.S1_Shot1").takes if each.approved] == [2]
+    press(tab, "Close")
+    press(tab, "To approve")
+    expect(tab.locator(".card")).to_have_count(2)
+    press(tab, "Play 0:04")
+    expect(tab.locator(".animatic h2")).to_have_text("Scene 2, shot 1")
+
+
+def test_a_board_is_handed_over_and_notes_and_edits_come_back(tab, app, tmp_path):
+    def export(format):
+        with tab.expect_download(timeout=60_000) as saving:
+            tab.locator(f"[data-format={format}] button").click()
+        return saving.value.path()
+
+    app.desk.make()
+    visit(tab, app.server, "?view=hand_over")
+    assert export("pdf").read_bytes().startswith(b"%PDF") and zipfile.is_zipfile(export("xlsx"))
+    tab.locator("[data-format=otio] button").click()
+    wait_until(lambda: list(app.desk.root.glob("exports/*.otio")))
+    plan = export("plan").read_text(encoding="utf-8")
+    tab.set_input_files("#returned", file("plan.yaml", plan.replace("Rain.", "Sleet.")))
+    expect(tab.locator(".dialog tbody")).to_contain_text("Sleet.")
+    assert stored(app, "S1_Shot2").prompt == "Rain."
+    press(tab, "Apply")
+    expect(tab.locator(".messages")).to_contain_text("Imported · 1 picture needs drawing again")
+
+    tab.get_by_label("From scene").select_option("2")
+    with zipfile.ZipFile(export("zip")) as archive:
+        archive.extractall(tmp_path / "sent")
+    sent = tab.context.new_page()
+    sent.goto((tmp_path / "sent" / "index.html").as_uri() + "#S2_Shot1")
+    expect(sent.locator(".screen img")).not_to_have_js_property("naturalWidth", 0)
+    assert subjects(sent) == ["S2_Shot1"]
+    sent.get_by_label("Write a comment").fill("더 빠르게")
+    sent.keyboard.press("Enter")
+    with sent.expect_download() as saving:
+        press(sent, "Save notes")
+    tab.set_input_files("#returned", file("ep01-notes.json", saving.value.path().read_text(encoding="utf-8")))
+    press(tab, "Show")
+    card(tab, "S2_Shot1").locator(".opener").click()
+    expect(tab.locator(".comments p")).to_have_text("더 빠르게")
