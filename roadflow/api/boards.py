@@ -2,11 +2,12 @@
 
 import re
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from roadflow.api.base import PathName
 from roadflow.api.effects import Effects
+from roadflow.api.servers import ServerOperations
 from roadflow.api.states import StateOperations
 from roadflow.core.errors import InputError
 from roadflow.core.pictures import Picture
@@ -71,7 +72,7 @@ class ScriptReading:
     planning_doc: str | None
 
 
-class BoardOperations(StateOperations):
+class BoardOperations(StateOperations, ServerOperations):
     def overview(self) -> list[EpisodeSummary]:
         project = self._project()
         return [_summary(project, episode) for episode in project.ledger.episodes.ids()]
@@ -106,8 +107,12 @@ class BoardOperations(StateOperations):
 
     def card_detail(self, episode: str, card: str) -> CardDetail:
         """A card's takes, references, checks and prompts, as they were at the last `board`."""
-        detail = _board(self._project(), episode).details.get(card)
-        return detail.value if detail else CardDetail()
+        board = _board(self._last, episode)
+        detail = board.details.get(card)
+        shown = board.cards.get(card)
+        return (
+            replace(detail.value, history_url=self.history_url(shown.value.name)) if detail and shown else CardDetail()
+        )
 
     def sketchable(self, effects: Effects) -> list[str]:
         """What to draw again after a change, for free, where no sketch would take the place of another kind of picture.

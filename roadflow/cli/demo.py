@@ -1,5 +1,7 @@
 """`roadflow demo`."""
 
+import shlex
+import sys
 from pathlib import Path
 
 import click
@@ -21,4 +23,5 @@ def command(invocation: Invocation, folder: Path | None, language: str) -> None:
     say(f"Sketching the example in {folder}. These are free drafts, not a model's pictures.")
     with RenderWatcher() as watcher:
         result = film.render(EPISODE, on_event=watcher, stop=watcher.stop)
+    say(f"To direct it in the app: {shlex.join([sys.argv[0], '-C', str(folder), 'open'])}")
     finish_render(film, result, as_json=False)

@@ -3,7 +3,7 @@
 import subprocess
 import sys
 
-BENCHMARKS = ("provider", "backfill", "many_slots", "history", "scale", "scripts", "exports", "board", "editing")
+BENCHMARKS = ("provider", "backfill", "many_slots", "history", "scale", "scripts", "exports", "board", "editing", "app")
 
 for name in sys.argv[1:] or BENCHMARKS:
     print(f"\n{name}", flush=True)

@@ -53,7 +53,9 @@ def measure(page, address, subject, stills):
 def main(stills):
     with tempfile.TemporaryDirectory() as folder:
         film = Film.open(drawn_project(Path(folder), stills - 1).root)
-        still = film.add_shot(film.status("ep01")[0].still, {"prompt": "Rain.", "plate": None, "previous": None}).subject
+        still = film.add_shot(
+            film.status("ep01")[0].still, {"prompt": "Rain.", "plate": None, "previous": None}
+        ).subject
         film.render(still)
         command = [ROADFLOW, "-C", folder, "open", "--port", "0", "--no-browser"]
         with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server, chromium() as browser:

@@ -95,7 +95,7 @@ def opening(path):
         page.goto(path.as_uri())
         page.wait_for_function("performance.getEntriesByName('first-contentful-paint').length")
         paint_ms = page.evaluate("performance.getEntriesByName('first-contentful-paint')[0].startTime")
-        ready_ms = page.evaluate("performance.getEntriesByType('navigation')[0].domInteractive")
+        ready_ms = page.evaluate("performance.getEntriesByType('navigation')[0].domContentLoadedEventEnd")
         metrics = {each["name"]: each["value"] for each in meter.send("Performance.getMetrics")["metrics"]}
         return (
             f"first paint {paint_ms:.0f} ms, usable {ready_ms:.0f} ms, "

@@ -3,12 +3,8 @@
 import threading
 from contextlib import contextmanager
 
-from playwright.sync_api import expect
-
 from roadflow import Film
 from roadflow.web.server import app_server
-
-expect.set_options(timeout=60_000)
 
 
 @contextmanager

@@ -99,7 +99,8 @@ def test_a_key_goes_into_dot_env_alone_and_never_comes_back(client, film):
     ]
     assert [each.status_code for each in answers] == [200, 400, 422, 400, 200, 200]
     assert not any(SECRET in each.text or KEY in each.text for each in answers)
-    assert [each.name for each in film.root.rglob("*") if each.is_file() and SECRET.encode() in each.read_bytes()] == [".env"]
+    files = {each.resolve() for each in film.root.rglob("*") if each.is_file()}
+    assert [each.name for each in files if SECRET.encode() in each.read_bytes()] == [".env"]
     assert (Keys.load(film.root).get("ANTHROPIC_API_KEY"), Keys.load(film.root).get("OPENAI_API_KEY")) == (SECRET, KEY)
 
 

@@ -76,7 +76,8 @@ def test_start_leads_from_an_empty_folder_to_a_sketched_board_that_follows_edits
         expect(tab.locator(".dialog tbody")).to_have_text("2AddedINT. HALL - DAY")
         press(tab, "Close")
         settings = tmp_path / "roadflow.toml"
-        settings.write_text(settings.read_text("utf-8").replace("[text]", f'[text]\nbase_url = "{words.base_url("google")}"'), "utf-8")
+        text_settings = f'[text]\nbase_url = "{words.base_url("google")}"'
+        settings.write_text(settings.read_text("utf-8").replace("[text]", text_settings), "utf-8")
         tab.get_by_label("Who plans the shots").select_option("google:gemini-4-hydrogen")
         expect(tab.locator(".toast")).to_contain_text("Saved")
         tab.get_by_label("Spending cap").fill("50")

@@ -6,7 +6,7 @@ import { cancelButton, closeDialog, dialog, tell } from "../shared/layers.js";
 import { board, set } from "../shared/state.js";
 import { hasWords, sentence, t } from "../shared/words.js";
 import { post, problemOf } from "./api.js";
-import { refresh } from "./session.js";
+import { refresh, session } from "./session.js";
 
 /** @typedef {Record<string, boolean>} Consents The remedies that the user has picked. */
 
@@ -52,15 +52,32 @@ export function problemView({ code, cause, fix }) {
   return h(".problem", { role: "alert" }, icon("warn"), h("div", null, words));
 }
 
+// Edits go one after another, and a quick second one does not clash with this tab's own first.
+const ownRevisions = new Set();
+/** @type {Promise<unknown>} */
+let lastEdit = Promise.resolve();
+
 /**
  * A change to the plan, made on a known revision. It says what that did to the stills, and offers to undo it.
  * @param {string} done @param {(base: number | null) => Promise<Schemas["Edited"]>} work @param {number} [base]
  */
 export function edit(done, work, base = board().head.revision) {
-  return attempt(async ({ mine }) => {
+  const { episode } = board().head;
+  /** @param {Consents} consents */
+  const send = async ({ mine }) => {
+    while (ownRevisions.has(`${episode} ${base + 1}`)) base += 1;
     const edited = await work(mine ? null : base);
-    if (edited.changed) tell([done, ...effectWords(edited.effects), ...edited.notes].join(" · "), [t("undo"), undo]);
+    if (!edited.changed) return edited;
+    ownRevisions.add(`${episode} ${edited.revisions[episode]}`);
+    const redrawsItself = session.project.configuration.image_model === "sketch";
+    const effects = effectWords(redrawsItself ? { ...edited.effects, stale: [] } : edited.effects);
+    tell([done, ...effects, ...edited.notes].join(" · "), [t("undo"), undo]);
     return edited;
+  };
+  return attempt((consents) => {
+    const sent = lastEdit.then(() => send(consents));
+    lastEdit = sent.catch(() => {});
+    return sent;
   });
 }
 

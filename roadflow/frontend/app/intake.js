@@ -184,7 +184,8 @@ async function add(intake, reread = false) {
 function showAdded(added, intake) {
   const targets = [added.episode];
   closeDialog();
-  if (!added.is_new) return tell(t("same_draft"), added.reads_differently ? [t("read_anew"), () => add(intake, true)] : undefined);
+  if (!added.is_new)
+    return tell(t("same_draft"), added.reads_differently ? [t("read_anew"), () => add(intake, true)] : undefined);
   if (added.draft > 1) return set({ dialog: () => changesDialog(added) });
   go({ view: "cast", episode: added.episode });
   return void startJob(drawsSketches() ? { kind: "draw", targets, sheets: true } : { kind: "plan", targets });

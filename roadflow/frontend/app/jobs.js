@@ -39,7 +39,8 @@ function report({ work, problem, unasked, notices, made, wrong, cost_usd, stoppe
           notices.map((each) => h("p.lines", null, each)),
         ),
     });
-  if (unasked) return undefined;
+  const hasSuccessor = stopped && runningJobs().length > 0;
+  if (unasked || hasSuccessor) return undefined;
   const said = [
     stopped && t("stopped"),
     (made > 0 || !stopped) && t(work.kind === "plan" ? "planned_shots" : "drew", { n: made }),

@@ -25,15 +25,30 @@ export async function chooseLook() {
     edit(t("saved"), () => upload("/api/styles/set", wanted));
   };
   const body = () => {
-    const named = Object.entries(styles.named).map(([name, text]) => button(null, t(`style.${name}`), () => want({ text }), { class: "toggle", "aria-pressed": text === wanted.text }));
+    const named = Object.entries(styles.named).map(([name, text]) =>
+      button(null, t(`style.${name}`), () => want({ text }), { class: "toggle", "aria-pressed": text === wanted.text }),
+    );
     const picture = wanted.picture?.name ?? (wanted.without_picture ? null : now?.image);
-    const remove = picture && button(null, t("remove"), () => want({ picture: undefined, without_picture: true }), { class: "quiet" });
+    const remove =
+      picture &&
+      button(null, t("remove"), () => want({ picture: undefined, without_picture: true }), { class: "quiet" });
     return [
       h(".tags", null, named),
-      labelled(t("in_your_words"), h("textarea", { value: wanted.text, oninput: ({ target }) => want({ text: target.value }) })),
-      h(".row", null, fileButton(t("look_picture"), ([file]) => want({ picture: file }), { accept: "image/*" }), h("span.soft", null, picture), remove),
+      labelled(
+        t("in_your_words"),
+        h("textarea", { value: wanted.text, oninput: ({ target }) => want({ text: target.value }) }),
+      ),
+      h(
+        ".row",
+        null,
+        fileButton(t("look_picture"), ([file]) => want({ picture: file }), { accept: "image/*" }),
+        h("span.soft", null, picture),
+        remove,
+      ),
       h("p.hint", null, t("look_hint")),
     ];
   };
-  set({ dialog: () => dialog(t("look"), body(), [cancelButton(), button(null, t("save"), save, { class: "primary" })]) });
+  set({
+    dialog: () => dialog(t("look"), body(), [cancelButton(), button(null, t("save"), save, { class: "primary" })]),
+  });
 }

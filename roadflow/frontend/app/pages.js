@@ -11,7 +11,7 @@ import { board, set, state } from "../shared/state.js";
 import { notices, wall } from "../shared/wall.js";
 import { moment, sentence, t } from "../shared/words.js";
 import { attempt, redo, undo } from "./actions.js";
-import { get } from "./api.js";
+import { get, post } from "./api.js";
 import { drawEpisode, drawsSketches } from "./draw.js";
 import { addEntity } from "./entity-editor.js";
 import { dropTarget } from "./files.js";
@@ -31,7 +31,8 @@ export function castPage() {
   });
   return [
     toolbar(shownEntries, ["approved"], button("frame", t("look"), chooseLook)),
-    board().stills.some((each) => each.takes) ? notices() : firstLook(), suggestions(),
+    board().stills.some((each) => each.takes) ? notices() : firstLook(),
+    suggestions(),
     sections,
   ];
 }
@@ -39,6 +40,8 @@ export function castPage() {
 /** Until the first still is drawn. */
 function firstLook() {
   const sketch = () => {
+    // The stills draw whatever sheets they need, and in the order that they need them.
+    for (const { id, work } of runningJobs()) if (work.sheets) attempt(() => post("/api/jobs/stop", { id }));
     go({ view: "board" });
     startJob({ kind: "draw", targets: [board().head.episode] });
   };

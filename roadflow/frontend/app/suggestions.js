@@ -43,12 +43,19 @@ export function suggestions() {
 
 /** @param {Schemas["Suggestion"]} suggestion */
 function row({ key, action, entity, name, into_name, because }) {
-  const accept = () => edit(t(action === "merge" ? "merged" : "removed"), () => post("/api/suggestions/accept", { key }));
+  const accept = () =>
+    edit(t(action === "merge" ? "merged" : "removed"), () => post("/api/suggestions/accept", { key }));
   const dismiss = () => attempt(() => post("/api/suggestions/dismiss", { key })).then(read);
   return h(
     "li",
     { key },
-    h("p", null, h("a", link({ open: entity }), name), into_name && ` → ${into_name}`, h("span.soft", null, because[language()])),
+    h(
+      "p",
+      null,
+      h("a", link({ open: entity }), name),
+      into_name && ` → ${into_name}`,
+      h("span.soft", null, because[language()]),
+    ),
     button(null, t(action), accept, { class: "small" }),
     button(null, t("leave_as_is"), dismiss, { class: "small quiet" }),
   );

@@ -48,11 +48,11 @@ export function pill(tone, label) {
   return h("span.pill", { class: tone }, label);
 }
 
-/** What is worth saying of a card's state: that it is current is not. @param {Card} card */
+/** What is worth saying of a card's state: an empty frame or a current picture says its own. @param {Card} card */
 export function statePills(card) {
   const marks = card.marks.filter((each) => ["check_script", "warned", "own", "rewritten"].includes(each));
   return [
-    card.state !== "current" && pill(card.state, t(`State.${card.state}`)),
+    card.state !== "current" && card.state !== "missing" && pill(card.state, t(`State.${card.state}`)),
     marks.map((each) => pill(each, t(each))),
   ];
 }
