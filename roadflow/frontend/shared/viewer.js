@@ -71,7 +71,7 @@ export function viewer() {
       h(
         ".panel-body",
         { key: `${entry?.id ?? card.id} ${panel.name}`, role: "tabpanel" },
-        remarks(now),
+        remarks(now, panel.name === "details"),
         panel.view(now),
       ),
     ),
@@ -120,16 +120,17 @@ function heading(now) {
   );
 }
 
-/** @param {Opened} now */
-function remarks(now) {
-  return now.card.remarks.map((remark) =>
-    h(
+/** A fix is worded in the plan's own terms, so where a button leads to it, it is left to Details. @param {Opened} now @param {boolean} isDetailed */
+function remarks(now, isDetailed) {
+  return now.card.remarks.map((remark) => {
+    const [tools, fix] = [host.remarkTools?.(now, remark), remark.fix[language()]];
+    return h(
       ".remark",
       { class: remark.tone },
       h("h3", null, icon("warn"), t(remark.heading)),
       h("p", null, sentence(remark.problem[language()])),
-      remark.fix[language()] && h("p.soft", null, sentence(remark.fix[language()])),
-      host.remarkTools?.(now, remark),
-    ),
-  );
+      fix && (isDetailed || !tools) && h("p.soft", null, sentence(fix)),
+      tools,
+    );
+  });
 }
