@@ -81,6 +81,9 @@ class EpisodeBoard:
         self.cards: dict[str, Versioned[Card]] = {}
         self.details: dict[str, Versioned[CardDetail]] = {}
         self._built: dict[str, _Built] = {}
+        self._is_watched = False
+        self._snapshot: EpisodeSnapshot | None = None
+        """A live view asks for the snapshot of each change next, and one that nobody holds is made again."""
         self._series, self._version = uuid.uuid4().hex[:8], 0
 
     def refresh(self, snapshot: EpisodeSnapshot) -> None:
@@ -93,6 +96,7 @@ class EpisodeBoard:
             cards[part.id] = brought_card(snapshot, part, Links(folder).brought(own_picture(part.image or "")[0]))
         sheets = [id_ for id_, card in cards.items() if card.shot is None]
         self._version += 1
+        self._snapshot = snapshot if self._is_watched else None
         self.cards = self._merged(self.cards, cards.items())
         self.details = self._merged(self.details, ((id_, each.detail) for id_, each in self._built.items()))
         self.scenes = self._merged(self.scenes, ((each.id, each) for each in scene_views(snapshot)))
@@ -102,6 +106,7 @@ class EpisodeBoard:
 
     def update(self, since: str | None = None) -> BoardUpdate:
         """A version that is not this board's own, as after a restart, gets everything."""
+        self._is_watched = True
         series, _, number = (since or "").partition("-")
         known = int(number) if series == self._series and number.isdecimal() else 0
 

@@ -12,7 +12,7 @@ from roadflow.reports.board.labels import Language, all_labels, read_labels
 FRONTEND = Path(__file__).parents[2] / "frontend"
 BOARD_ENTRY = "board.js"
 _IMPORT = re.compile(r'(?<= from ")\.\.?/[\w./-]+\.js(?=";)')
-_BOARD_STYLES = ("base", "controls", "shell", "cards", "viewer", "print")
+_BOARD_STYLES = ("base", "controls", "shell", "cards", "panel", "viewer", "print")
 
 
 @cache
