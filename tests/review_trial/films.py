@@ -35,17 +35,25 @@ def cases(seed):
     faults = [fault for fault, count in FAULTS.items() for _ in range(count)]
     faults += [None] * len(faults)
     dice.shuffle(faults)
+    used = set()
     for number, fault in enumerate(faults, 1):
-        *people, stranger = dice.sample(sorted(_PEOPLE), dice.choice((2, 2) if fault == "sides" else (1, 2, 2, 3)) + 1)
-        place, framing = dice.choice(sorted(_PLACES)), dice.choice(("wide", "medium", "medium"))
-        drawn = list(people)
-        if fault == "sides":
-            drawn.reverse()
-        elif fault == "person":
-            drawn[dice.randrange(len(drawn))] = stranger
-        elif fault == "count":
-            drawn = drawn[:-1] if len(drawn) == 3 or (len(drawn) == 2 and dice.random() < 0.5) else [*drawn, stranger]
-        yield fault, _shot(number, people, place, framing), _shot(number, drawn, place, framing)
+        people, drawn, *view = _case(dice, fault)
+        while (*drawn, *view) in used:  # Equal pictures would be one question.
+            people, drawn, *view = _case(dice, fault)
+        used.add((*drawn, *view))
+        yield fault, _shot(number, people, *view), _shot(number, drawn, *view)
+
+
+def _case(dice, fault):
+    *people, stranger = dice.sample(sorted(_PEOPLE), (2 if fault == "sides" else dice.choice((1, 2, 2, 3))) + 1)
+    drawn = list(people)
+    if fault == "sides":
+        drawn.reverse()
+    elif fault == "person":
+        drawn[dice.randrange(len(drawn))] = stranger
+    elif fault == "count":
+        drawn = drawn[:-1] if len(drawn) == 3 or (len(drawn) == 2 and dice.random() < 0.5) else [*drawn, stranger]
+    return people, drawn, dice.choice(sorted(_PLACES)), dice.choice(("wide", "medium", "medium"))
 
 
 def _shot(number, people, place, framing):
