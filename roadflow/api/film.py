@@ -23,6 +23,7 @@ from roadflow.api.shots import ShotOperations
 from roadflow.api.states import StateOperations
 from roadflow.api.styles import StyleOperations
 from roadflow.api.takes import TakeOperations
+from roadflow.api.touch_ups import TouchUpOperations
 from roadflow.project import Project
 
 
@@ -39,6 +40,7 @@ class Film(
     StateOperations,
     ScriptCheckOperations,
     TakeOperations,
+    TouchUpOperations,
     ReviewOperations,
     CommentOperations,
     ExportOperations,

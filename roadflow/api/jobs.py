@@ -1,15 +1,18 @@
-"""Planning and drawing in the background, for a caller that cannot wait: each job is a `plan` or a `render`."""
+"""Planning and drawing in the background, for a caller that cannot wait: a job is a `plan`, `render` or `touch_up`."""
 
 import logging
 import threading
 import uuid
+from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Literal, Protocol, TypeVar
 
 from roadflow.api.effects import Effects
 from roadflow.api.events import DrawingStarted, Event, Noticed, PictureFinished, PlanningStarted, WorkUnplaced
 from roadflow.api.film import Film
 from roadflow.api.quotes import Price, Question
+from roadflow.api.render_outcome import Rendered, RenderQuote
 from roadflow.core.errors import InputError, Problem, RoadflowError
 
 Phase = Literal["starting", "planning", "drawing", "stopping", "asking", "done"]
@@ -26,13 +29,34 @@ Affecting = TypeVar("Affecting", bound=_HasEffects)
 
 @dataclass(frozen=True)
 class WorkWanted:
-    kind: Literal["draw", "plan"]
+    kind: Literal["draw", "plan", "touch_up"]
     targets: tuple[str, ...]
     retake: bool = False
     sheets: bool = False
     replan: bool = False
     note: str | None = None
     yes: bool = False
+    takes: int = 1
+    text: str = ""
+    """With `region` and `take`, a touch-up of the one target."""
+    region: tuple[float, ...] | None = None
+    take: int | None = None
+
+    def quote(self, film: Film) -> RenderQuote:
+        if self.kind == "touch_up":
+            return film.quote_touch_up(self._one_target, self.text, region=self.region, take=self.take)
+        return film.quote(*self.targets, retake=self.retake, takes=self.takes, sheets=self.sheets)
+
+    def drawing(self, film: Film) -> Callable[..., Rendered]:
+        if self.kind == "touch_up":
+            return partial(film.touch_up, self._one_target, self.text, region=self.region, take=self.take)
+        return partial(film.render, *self.targets, retake=self.retake, takes=self.takes, sheets=self.sheets)
+
+    @property
+    def _one_target(self) -> str:
+        if len(self.targets) != 1:
+            raise InputError("a touch-up is of one picture", fix="name one still, sheet or plate")
+        return self.targets[0]
 
 
 @dataclass(frozen=True)
@@ -100,15 +124,10 @@ class _BackgroundJob:
             self.status = replace(self.status, made=planned.shots, cost_usd=planned.spent.cost_usd)
             self._note(planned.unplaced)
             return planned.question
-        result = film.render(
-            *work.targets,
-            retake=work.retake,
-            sheets=work.sheets,
-            ask=True,
-            agreed=agreed,
-            on_event=self._hear,
-            stop=self.stop,
-        )
+        result = work.drawing(film)(ask=True, agreed=agreed, on_event=self._hear, stop=self.stop)
+        if work.kind == "touch_up":  # Its parent stays current, so no card would show why it came to nothing.
+            for each in result.wrong:
+                self._note(each.reason or "")
         problem = result.error.problem if result.error else None
         wrong = len(result.wrong)
         self.status = replace(

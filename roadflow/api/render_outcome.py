@@ -45,6 +45,7 @@ class RenderQuote(Price, _Listed):
     warnings: list[StillWarning]
     resumes: bool = False
     """It is the rest of a retake that was left unfinished."""
+    notices: list[str] = field(default_factory=list)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -92,7 +93,12 @@ def quote_of(scope: RenderScope, price: Price) -> RenderQuote:
     warnings = [each for resolved in scope.resolved_pictures for each in _warnings(scope, resolved)]
     stills, sheets = _entries(scope, {})
     return RenderQuote(
-        **vars(price), stills=stills, sheets=sheets, warnings=warnings, resumes=scope.resumes is not None
+        **vars(price),
+        stills=stills,
+        sheets=sheets,
+        warnings=warnings,
+        resumes=scope.resumes is not None,
+        notices=list(scope.notices),
     )
 
 

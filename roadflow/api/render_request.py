@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from roadflow.api.quotes import Price, typical_request
+from roadflow.core.errors import InputError
 from roadflow.core.hashing import digest
 from roadflow.plan.revision import PlanRevision, Provenance
 from roadflow.plan.targets import Target
@@ -22,6 +23,8 @@ from roadflow.store.rescue import rescue_name, rescued_names
 
 # For an episode that is not planned yet: one sheet or plate for every few stills.
 SHEETS_PER_STILL = 0.3
+# A slip of the keyboard should not buy hundreds.
+MOST_TAKES = 12
 
 
 @dataclass(frozen=True)
@@ -38,6 +41,8 @@ class RenderScope:
     """How many new takes each owner is to get."""
     resumes: str | None = None
     """The stored retake that owes them, unless they are asked for afresh."""
+    notices: Sequence[str] = ()
+    """What a person should know before agreeing to it."""
 
     def snapshot_of(self, resolved: ResolvedPicture) -> EpisodeSnapshot:
         return self.snapshots[resolved.name.partition(".")[0]]
@@ -67,9 +72,16 @@ class RenderScope:
 
 
 class RenderRequest:
-    def __init__(self, project: Project, names: Sequence[str], *, retake: bool = False, sheets: bool = False) -> None:
+    def __init__(
+        self, project: Project, names: Sequence[str], *, retake: bool = False, takes: int = 1, sheets: bool = False
+    ) -> None:
+        if not 1 <= takes <= MOST_TAKES:
+            raise InputError(f"--takes {takes} is not a number of takes to draw at once", f"give 1 to {MOST_TAKES}")
+        if takes > 1 and not retake:
+            raise InputError("--takes is only for a retake", fix="add --retake")
         self.project = project
         self._retake = retake
+        self._takes = takes
         self._sheets = sheets
         self._targets: dict[str, list[Target]] = {}
         for target in (full_target(project, name) for name in names):
@@ -108,11 +120,18 @@ class RenderRequest:
         if scope.resumes is not None:
             self.project.ledger.retakes.resume(order, scope.resumes)
         elif self._retake:
-            self.project.ledger.retakes.open(order, self._command, {each.owner: each.takes for each in scope.retaken})
+            seen = {each.owner: each.takes for each in scope.retaken}
+            self.project.ledger.retakes.open(order, self._command, seen, self._takes)
 
     @cached_property
     def _command(self) -> str:
-        return digest([sorted({each.text for targets in self._targets.values() for each in targets}), self._sheets])
+        names = sorted({each.text for targets in self._targets.values() for each in targets})
+        return digest([names, self._sheets, self._takes])
+
+    def _since(self, order: Order | None) -> int:
+        """A call that failed before this order, or before the next one, is due again."""
+        orders = self.project.ledger.orders
+        return orders.number(order) if order else orders.newest() + 1
 
     def _scenes(self, episode: str) -> tuple[str, ...] | None:
         targets = [target for target in self._targets[episode] if target.subject is None]
@@ -124,8 +143,7 @@ class RenderRequest:
     def _scope(
         self, revisions: Iterable[PlanRevision], order: Order | None, unknown: Mapping[str, set[str]]
     ) -> RenderScope:
-        ledger, revisions = self.project.ledger, list(revisions)
-        since = ledger.orders.number(order) if order else ledger.orders.newest() + 1
+        ledger, revisions, since = self.project.ledger, list(revisions), self._since(order)
         rescued, inventory = rescued_names(self.project.state), FullInventory(ledger, self.project.pictures)
 
         def scoped(retakes: Mapping[str, int], resumes: str | None = None) -> RenderScope:
@@ -144,7 +162,7 @@ class RenderRequest:
             return scoped(own.owed, own.id)
         if (stopped := ledger.retakes.unfinished(self._command)) and (rest := scoped(stopped.owed, stopped.id)).retaken:
             return rest
-        return scoped(dict.fromkeys(self._replaceable(scoped({})), 1))
+        return scoped(dict.fromkeys(self._replaceable(scoped({})), self._takes))
 
     def _replaceable(self, scope: RenderScope) -> list[str]:
         """An approved take or a user's own picture is replaced only when it is named by itself."""

@@ -43,6 +43,7 @@ class RenderOperations(FilmFolder):
         self,
         *targets: str,
         retake: bool = False,
+        takes: int = 1,
         sheets: bool = False,
         max_cost_usd: float | None = None,
         pack: str | None = None,
@@ -52,17 +53,14 @@ class RenderOperations(FilmFolder):
         With `pack`, it is what that prompt pack would come to in place of the project's.
         """
         require_amount(max_cost_usd)
-        request = self._request(targets, retake=retake, sheets=sheets, pack=pack)
-        scope = request.foreseen()
-        price = price_of(request.project, scope, request.forecasts.values())
-        require_holdable_caps(request.project, max_cost_usd, price)
-        return quote_of(scope, price)
+        return quote_for(self._request(targets, retake=retake, takes=takes, sheets=sheets, pack=pack), max_cost_usd)
 
     def render(
         self,
         *targets: str,
         max_cost_usd: float | None = None,
         retake: bool = False,
+        takes: int = 1,
         sheets: bool = False,
         ask: bool = False,
         agreed: Question | None = None,
@@ -71,20 +69,30 @@ class RenderOperations(FilmFolder):
     ) -> Rendered:
         """Make the stills that are not current, planning first if needed, and write their boards.
 
+        With `retake`, each picture that is named gets `takes` new ones, of which the last is chosen.
         With `ask`, it returns a question in place of spending more than was `agreed`, however often that is given.
         Setting `stop`, from any thread, lets the calls in flight finish and sends no more.
         Once it has begun, an error is in the result, not raised.
         """
         require_amount(max_cost_usd)
-        request = self._request(targets, retake=retake, sheets=sheets)
+        request = self._request(targets, retake=retake, takes=takes, sheets=sheets)
         order = agreed.order if agreed else request.project.new_order(max_cost_usd)
-        return _Render(request, order, ask, agreed, on_event, stop or threading.Event()).run()
+        return Render(request, order, ask, agreed, on_event, stop or threading.Event()).run()
 
-    def _request(self, targets: Sequence[str], *, retake: bool, sheets: bool, pack: str | None = None) -> RenderRequest:
+    def _request(
+        self, targets: Sequence[str], *, retake: bool, takes: int, sheets: bool, pack: str | None = None
+    ) -> RenderRequest:
         if not targets:
             raise InputError("nothing was named to render", fix="name an episode, a scene or a still, such as ep01")
-        project = self._project()
-        return RenderRequest(_with_pack(project, pack) if pack else project, targets, retake=retake, sheets=sheets)
+        project = _with_pack(self._project(), pack) if pack else self._project()
+        return RenderRequest(project, targets, retake=retake, takes=takes, sheets=sheets)
+
+
+def quote_for(request: RenderRequest, max_cost_usd: float | None) -> RenderQuote:
+    scope = request.foreseen()
+    price = price_of(request.project, scope, request.forecasts.values())
+    require_holdable_caps(request.project, max_cost_usd, price)
+    return quote_of(scope, price)
 
 
 def _with_pack(project: Project, pack: str) -> Project:
@@ -93,7 +101,9 @@ def _with_pack(project: Project, pack: str) -> Project:
 
 
 @dataclass
-class _Render:
+class Render:
+    """One order for pictures, from its price to its boards."""
+
     request: RenderRequest
     order: Order
     ask: bool
@@ -115,6 +125,8 @@ class _Render:
             self._notice(
                 f"Resuming the retake that was left unfinished: {counted(len(scope.retaken), 'picture')} to go."
             )
+        for notice in () if self.agreed else scope.notices:
+            self._notice(notice)
         price = price_of(self.project, scope, request.forecasts.values())
         if question := self._question(scope, price):
             return self._result(scope, Batch(), question)

@@ -28,6 +28,7 @@ COMMANDS = (
     "history",
     "undo",
     "render",
+    "touch-up",
     "status",
     "show",
     "review",
@@ -57,7 +58,7 @@ class _Commands(click.Group):
         return list(COMMANDS)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        return import_module(f"roadflow.cli.{cmd_name}").command if cmd_name in COMMANDS else None
+        return import_module(f"roadflow.cli.{cmd_name.replace('-', '_')}").command if cmd_name in COMMANDS else None
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         ctx.meta["roadflow.json"] = "--json" in args

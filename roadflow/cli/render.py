@@ -1,5 +1,6 @@
 """`roadflow render`."""
 
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from typing import NoReturn
@@ -20,6 +21,9 @@ from roadflow.core.errors import InputError
 @click.option("--dry-run", is_flag=True, help="Say what would be made and what it would cost. Makes no call.")
 @click.option("--max-cost", type=float, metavar="USD", help="Stop before this command could spend more.")
 @click.option("--retake", is_flag=True, help="Make a new take of just what is named.")
+@click.option(
+    "--takes", type=int, default=1, metavar="N", help="With --retake: make N new takes of each, to choose from."
+)
 @click.option("--sheets", is_flag=True, help="Make only the targets' sheets and plates, to review them first.")
 @click.option("--pack", metavar="NAME", help="With --dry-run: what moving to another prompt pack would take.")
 @click.option("--yes", "-y", is_flag=True, help="Do not ask before spending.")
@@ -31,6 +35,7 @@ def command(
     dry_run: bool,
     max_cost: float | None,
     retake: bool,
+    takes: int,
     sheets: bool,
     pack: str | None,
     yes: bool,
@@ -43,11 +48,15 @@ def command(
     """
     film = invocation.film()
     if dry_run:
-        quote = film.quote(*targets, retake=retake, sheets=sheets, max_cost_usd=max_cost, pack=pack)
-        _finish_quote(quote, max_cost, as_json)
+        quote = film.quote(*targets, retake=retake, takes=takes, sheets=sheets, max_cost_usd=max_cost, pack=pack)
+        finish_quote(quote, max_cost, as_json)
     if pack is not None:
         raise InputError("--pack is only for a dry run", fix="add --dry-run, or set prompts.pack in roadflow.toml")
-    render = partial(film.render, *targets, retake=retake, sheets=sheets, max_cost_usd=max_cost)
+    render = partial(film.render, *targets, retake=retake, takes=takes, sheets=sheets, max_cost_usd=max_cost)
+    render_with_consent(film, render, yes=yes, as_json=as_json)
+
+
+def render_with_consent(film: Film, render: Callable[..., Rendered], *, yes: bool, as_json: bool) -> NoReturn:
     agreed = None
     while True:
         with RenderWatcher() as watcher:
@@ -56,13 +65,15 @@ def command(
             finish_render(film, result, as_json=as_json)
 
 
-def _finish_quote(quote: RenderQuote, max_cost: float | None, as_json: bool) -> NoReturn:
+def finish_quote(quote: RenderQuote, max_cost: float | None, as_json: bool) -> NoReturn:
     if as_json:
         print_json(quote)
     else:
         _print_stills(quote)
         for warning in quote.warnings:
             say(f"{warning.still}  warning: {warning.problem}")
+        for notice in quote.notices:
+            say(notice)
         if quote.resumes:
             say("This is the rest of a retake that was left unfinished.")
         say(f"Would make {price_in_words(quote)}. Nothing was sent.")

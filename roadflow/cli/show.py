@@ -24,6 +24,9 @@ def command(invocation: Invocation, still: str, as_json: bool) -> None:
     for label, value in (("Why", shown.reason), ("Picture", shown.image), ("Depicts", depicts)):
         if value:
             say(f"{label}: {value}")
+    if touch_up := shown.touch_up:
+        where = f" (region {' '.join(f'{edge:g}' for edge in touch_up.region)})" if touch_up.region else ""
+        say(f"Touch-up of take {touch_up.parent}: {touch_up.text}{where}")
     for warning in shown.warnings:
         say(f"Warning: {warning}")
     tell_unchecked([shown.still] * shown.check_script)
@@ -42,6 +45,8 @@ def command(invocation: Invocation, still: str, as_json: bool) -> None:
         "Checks", ("name", "passed", "detail"), [(each.name, _yes(each.passed), each.detail) for each in shown.checks]
     )
     say(f"\nPrompt\n{shown.prompt}")
+    if shown.touch_up:
+        say(f"\nSent for the touch-up\n{shown.sent_prompt}")
 
 
 def _section(title: str, columns: tuple[str, ...], rows: Sequence[Sequence[object]]) -> None:

@@ -22,7 +22,7 @@ def command(invocation: Invocation, still: str, as_json: bool) -> None:
                 take.take,
                 "approved" if take.approved else "chosen" if take.chosen else "",
                 take.model or "your own picture",
-                "" if take.own else f"variation {take.variation}" if take.variation else "main",
+                take.made_from,
                 "yes" if take.current else "no",
                 take.image or "lost",
             )

@@ -65,6 +65,10 @@ class ComfyModel:
         return next(cap for cap in caps if cap is not None)
 
     @property
+    def takes_mask(self) -> bool:
+        return bool(self.workflow.places("mask"))
+
+    @property
     def max_people(self) -> int | None:
         return self.facts.max_people
 

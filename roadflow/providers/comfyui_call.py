@@ -13,6 +13,7 @@ from roadflow.core.pictures import Picture
 from roadflow.providers.comfyui import ComfyModel
 from roadflow.providers.failures import error_fields, quoted, records, status_failure, transport_failure
 from roadflow.providers.images import Drawing, ImageRequest
+from roadflow.providers.masks import mask_for
 from roadflow.providers.outcomes import FREE, Bill, BusyError, CallError, HaltError
 from roadflow.providers.pixels import drawing
 from roadflow.providers.wire import Wire
@@ -34,13 +35,21 @@ class ComfyCall:
         # 48 bits stay exact in JavaScript, should someone open the job in ComfyUI's editor.
         seed = int(digest([request.digest, attempt])[:12], 16)
         self._values: dict[str, str | int] = {"prompt": request.prompt, "seed": seed, "width": width, "height": height}
-        self._names = [f"roadflow-{Picture.of(data).name}" for data in pictures]
-        self._files = dict(zip(self._names, pictures, strict=True))
-        self._graph = model.workflow.filled(self._values, self._names)
+        files = [*pictures, *([mask_for(pictures[0], request.mask)] if request.mask else [])]
+        self._names = [f"roadflow-{Picture.of(data).name}" for data in files]
+        self._files = dict(zip(self._names, files, strict=True))
+        self._graph = self._filled(self._names)
+
+    def _filled(self, names: Sequence[str]) -> Graph:
+        """A mask's name comes last."""
+        if self._request.mask:
+            return self._model.workflow.filled({**self._values, "mask": names[-1]}, names[:-1])
+        return self._model.workflow.filled(self._values, names)
 
     def handed_pictures(self) -> list[bytes]:
         workflow = self._model.workflow
         slots = [workflow.places(f"reference_{number}")[0] for number in range(1, workflow.slots + 1)]
+        slots += workflow.places("mask")[:1]
         return [self._files[self._graph[id]["inputs"][name]] for id, name in slots if id in self._graph]
 
     def handed_prompt(self) -> str:
@@ -48,7 +57,7 @@ class ComfyCall:
 
     def send(self) -> Drawing:
         try:
-            id = self._queue(self._model.workflow.filled(self._values, [self._upload(name) for name in self._names]))
+            id = self._queue(self._filled([self._upload(name) for name in self._names]))
         except CallError as error:
             failure = error
         except Exception as error:

@@ -23,6 +23,7 @@ _MAX_FILE_BYTES = 49_000_000
 class GptImageModel(HostedModel):
     key_name: ClassVar[str] = "OPENAI_API_KEY"
     provider_max_references: ClassVar[int] = 16
+    takes_mask: ClassVar[bool] = True
     sdk_modules: ClassVar[tuple[str, ...]] = ("roadflow.providers.gpt_image_call",)
 
     def __post_init__(self) -> None:

@@ -13,6 +13,7 @@ from roadflow.providers.failures import transport_failure
 from roadflow.providers.gpt_image import GptImageModel
 from roadflow.providers.hosted import MOST_TOKENS
 from roadflow.providers.images import Drawing, ImageRequest
+from roadflow.providers.masks import mask_for
 from roadflow.providers.openai_errors import openai_failure
 from roadflow.providers.outcomes import Bill, CallError, are_plausible
 from roadflow.providers.pixels import drawing
@@ -38,9 +39,12 @@ class GptImageCall:
             self._arguments["image"] = [_file(number, data) for number, data in enumerate(pictures, 1)]
             # The default boundary is random. No part can contain this one, as it is a hash of them all.
             self._arguments["extra_headers"] = {"Content-Type": f"multipart/form-data; boundary={request.digest}"}
+        if request.mask:
+            self._arguments["mask"] = ("mask.png", mask_for(pictures[0], request.mask), "image/png")
 
     def handed_pictures(self) -> list[bytes]:
-        return [data for _, data, _ in self._arguments.get("image", [])]
+        files = [*self._arguments.get("image", []), self._arguments.get("mask")]
+        return [data for _, data, _ in filter(None, files)]
 
     def handed_prompt(self) -> str:
         return str(self._arguments["prompt"])

@@ -24,6 +24,7 @@ class HostedModel:
     key_name: ClassVar[str]
     provider_max_references: ClassVar[int]
     is_sketch: ClassVar[bool] = False
+    takes_mask: ClassVar[bool] = False
 
     @property
     def name(self) -> str:

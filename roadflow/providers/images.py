@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import Protocol
 
 from roadflow.core.hashing import digest
+from roadflow.core.regions import Region
 from roadflow.providers.layout import Layout, StyledLayout
 from roadflow.providers.outcomes import Bill, Quote
 
@@ -28,6 +29,8 @@ class ImageRequest:
     prompt: str
     attachments: tuple[Attachment, ...] = ()
     layout: Layout | StyledLayout | None = None
+    mask: Region | None = None
+    """Where the first picture may change. Only for a model that `takes_mask`."""
 
     @cached_property
     def digest(self) -> str:
@@ -41,6 +44,7 @@ class ImageRequest:
                 "attachments": [[attachment.caption, attachment.sha256] for attachment in self.attachments],
                 "layout": self.layout,
             }
+            | ({"mask": list(self.mask)} if self.mask else {})
         )
 
 
@@ -56,7 +60,7 @@ class ImageCall(Protocol):
     """A call that is built and not yet sent, so that `sent_as_planned` can judge it before it costs anything."""
 
     def handed_pictures(self) -> list[bytes]:
-        """The pictures in order, read back out of the very arguments that `send` gives to the SDK."""
+        """The pictures in order and then any mask, read back out of the arguments that `send` gives to the SDK."""
 
     def handed_prompt(self) -> str:
         """The prompt, read back in the same way."""
@@ -79,6 +83,9 @@ class ImageModel(Protocol):
     @property
     def is_sketch(self) -> bool:
         """A sketch is drawn here, for free, from `ImageRequest.layout`. Other models get no layout."""
+
+    @property
+    def takes_mask(self) -> bool: ...
 
     @property
     def max_references(self) -> int | None: ...

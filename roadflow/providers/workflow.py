@@ -22,6 +22,8 @@ EXAMPLE = "flux2-klein-4b.json"
 _PLACEHOLDER = re.compile(r"\{\{\s*(\w+)\s*\}\}")
 _REFERENCE = re.compile(r"reference_([1-9][0-9]{0,2})")
 _NUMBERED_IMAGE = re.compile(r"(.+\.)?image_?[0-9]+")
+# What each node that applies a mask hands on when there is none.
+_PASSED_WITHOUT_MASK = {"ImageCompositeMasked": "source", "SetLatentNoiseMask": "samples"}
 _EXPORT = "in ComfyUI choose File > Export (API), and add the placeholders that docs/providers.md lists"
 
 
@@ -61,7 +63,7 @@ class Workflow:
         known = {**values, **{f"reference_{number}": name for number, name in enumerate(references, 1)}}
         return {
             id: {**node, "inputs": {name: _fill(value, known) for name, value in node["inputs"].items()}}
-            for id, node in self._pruned(len(references)).items()
+            for id, node in self._pruned(len(references), masked="mask" in values).items()
         }
 
     def prompt_in(self, graph: Graph) -> str:
@@ -70,18 +72,22 @@ class Workflow:
         before, _, after = _PLACEHOLDER.split(self.graph[id]["inputs"][name])
         return str(graph[id]["inputs"][name]).removeprefix(before).removesuffix(after)
 
-    def _pruned(self, count: int) -> Graph:
-        """The graph without the reference slots after `count`, and without the nodes that cannot do without them."""
+    def _pruned(self, count: int, *, masked: bool = False) -> Graph:
+        """The graph without the reference slots after `count`, a mask that is not given, and all that needs those."""
         graph: Graph = {id: {**node, "inputs": dict(node["inputs"])} for id, node in self.graph.items()}
         going = [id for number in range(count + 1, self.slots + 1) for id, _ in self.places(f"reference_{number}")]
+        # The mask goes first, so that a node which gives way without it is gone before it can miss a reference.
+        going += [] if masked else [id for id, _ in self.places("mask")]
         while going:
             gone = going.pop()
             graph.pop(gone, None)
-            for id, node in graph.items():
+            for id, node in list(graph.items()):
                 lost = [name for name, value in node["inputs"].items() if _is_link(value) and value[0] == gone]
                 for name in lost:
                     del node["inputs"][name]
-                if lost and not self._survives(id, node, lost):
+                if "mask" in lost and (passed := node["inputs"].get(_PASSED_WITHOUT_MASK.get(node["class_type"]))):
+                    _bypass(graph, id, passed)
+                elif lost and not self._survives(id, node, lost):
                     going.append(id)
         return _without_lone_batches(graph)
 
@@ -115,8 +121,8 @@ class Workflow:
 
     def _placeholder_problem(self) -> tuple[str, str] | None:
         for (id, input_name), name in self._placeholders():
-            if name not in ("prompt", "seed", "width", "height") and not _REFERENCE.fullmatch(name):
-                known = "{{prompt}}, {{seed}}, {{width}}, {{height}} or {{reference_1}}, {{reference_2}} and so on"
+            if name not in ("prompt", "seed", "width", "height", "mask") and not _REFERENCE.fullmatch(name):
+                known = "{{prompt}}, {{seed}}, {{width}}, {{height}}, {{mask}} or {{reference_1}}, {{reference_2}}..."
                 return f"has an unknown placeholder, {{{{{name}}}}}, in node {id}", f"use {known}"
             if name != "prompt" and not _PLACEHOLDER.fullmatch(self.graph[id]["inputs"][input_name]):
                 return f"has other text beside {{{{{name}}}}} in node {id}", "make it the input's whole value"
@@ -149,6 +155,9 @@ class Workflow:
                         f"would ignore {{{{{name}}}}} in a picture with {count} references",
                         "connect that node so that it leads to the output",
                     )
+            masked = _feeding(self._pruned(count, masked=True), self.output)
+            if count and any(id not in masked for id, _ in self.places("mask")):
+                return "would ignore {{mask}} in a touch-up", "connect that node so that it leads to the output"
         return None
 
 
@@ -220,12 +229,16 @@ def _fill(value: Any, known: Mapping[str, str | int]) -> Any:
 def _without_lone_batches(graph: Graph) -> Graph:
     """`ImageBatch` demands two pictures. One that is left with a single picture gives way to it."""
     for id in [id for id, node in graph.items() if node["class_type"] == "ImageBatch" and len(node["inputs"]) == 1]:
-        (source,) = graph.pop(id)["inputs"].values()
-        for node in graph.values():
-            node["inputs"] = {
-                name: source if _is_link(value) and value[0] == id else value for name, value in node["inputs"].items()
-            }
+        _bypass(graph, id, *graph[id]["inputs"].values())
     return graph
+
+
+def _bypass(graph: Graph, id: str, source: Any) -> None:
+    del graph[id]
+    for node in graph.values():
+        node["inputs"] = {
+            name: source if _is_link(value) and value[0] == id else value for name, value in node["inputs"].items()
+        }
 
 
 def _feeding(graph: Graph, output: str) -> set[str]:

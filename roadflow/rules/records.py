@@ -6,6 +6,7 @@ from functools import cached_property
 from pydantic import BaseModel, ConfigDict
 
 from roadflow.core.pictures import Picture
+from roadflow.core.regions import Region
 from roadflow.rules.references.roles import RefRole
 
 
@@ -28,6 +29,8 @@ class Sent(_Stored):
     hashes: tuple[str, ...]
     """Of the bytes that were sent, which differ from a stored picture's when it had to be shrunk."""
     rewrites: tuple[Rewrite, ...] = ()
+    mask: str | None = None
+    """The hash of the mask, if one went with the pictures."""
 
 
 class AttachedRef(_Stored):
@@ -46,6 +49,20 @@ class Receipt(_Stored):
     prompt: str
     references: tuple[AttachedRef, ...]
     rewrites: tuple[Rewrite, ...] = ()
+    mask: str | None = None
+
+
+class TouchUp(_Stored):
+    """One change to an earlier take of the same owner."""
+
+    parent: int
+    """That take's number."""
+    text: str
+    region: Region | None = None
+    aspect_ratio: str
+    """The parent's, which a user's own picture need not share with the film."""
+    wording: str
+    """The version of the fixed words around the text."""
 
 
 class PersonInStill(_Stored):
@@ -62,6 +79,9 @@ class TakeRecord(_Stored):
     inputs: dict[str, str] = {}
     """A short hash of each thing that went into the request, by its name in words. It explains staleness."""
     people: tuple[PersonInStill, ...] = ()
+    touch_up: TouchUp | None = None
+    answer: str | None = None
+    """For a touch-up, the key of the answer that it holds, as its take's `request` and `attempt` are its parent's."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -98,7 +118,7 @@ class Take:
     number: int
     picture: Picture
     request: str | None
-    """`None` for a user's own picture."""
+    """A touch-up has its parent's. `None` for a user's own picture, and so for a touch-up of one."""
     attempt: int
     variation: int
     """0 for the main prompt."""

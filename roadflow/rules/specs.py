@@ -14,7 +14,7 @@ from roadflow.rules.gates.names import Gate, Verdicts, verdicts
 from roadflow.rules.mends import description_field, mended_in, text_field, traced
 from roadflow.rules.prompts.pack import Pack
 from roadflow.rules.prompts.packs import COMPOSERS
-from roadflow.rules.records import PersonInStill
+from roadflow.rules.records import PersonInStill, TouchUp
 from roadflow.rules.references.payload import LabeledRefPayload
 from roadflow.rules.references.producers import shot_owner, style_references
 from roadflow.rules.references.selection import Selection, lineage, look_payload, plate_payload, select_references
@@ -46,6 +46,7 @@ class Spec:
     """The gates that a text would fail."""
     shot: Shot | None = None
     selection: Selection | None = None
+    touch_up: TouchUp | None = None
 
     def text_field(self, variation: int) -> Mend:
         """Where a person rewords it."""

@@ -53,7 +53,7 @@ def use_picture(snapshot: EpisodeSnapshot, resolved: ResolvedPicture, path: Path
         return restored, True
     record = TakeRecord(people=people_in(snapshot.plan, project.pack, shot) if shot else ())
     take = project.ledger.takes.add(resolved.owner, project.pictures.put(data), record)
-    project.ledger.takes.choose(take, among=resolved.digests, record=record)
+    project.ledger.takes.choose(take, among=resolved.digests, record=None if take.record.touch_up else record)
     return take, False
 
 

@@ -12,6 +12,7 @@ from roadflow.project import Project
 from roadflow.providers.cards import draw_card, is_card
 from roadflow.providers.costs import Call, CallKind
 from roadflow.providers.images import Drawing, ImageRequest
+from roadflow.providers.masks import mask_for
 from roadflow.providers.outcomes import RefusalError
 from roadflow.rules.gates.names import Gate, gate_error
 from roadflow.rules.gates.rules import sent_differently
@@ -94,9 +95,8 @@ class Drawer:
         model = self._project.image_model
         prepared = model.prepare(request, pictures, self._due.attempt)
         sent = self._sent(request, pictures)
-        self._demand(
-            list(sent.hashes), prepared.handed_pictures(), same_prompt=prepared.handed_prompt() == request.prompt
-        )
+        planned = [*sent.hashes, *filter(None, [sent.mask])]
+        self._demand(planned, prepared.handed_pictures(), same_prompt=prepared.handed_prompt() == request.prompt)
         answers = []
 
         def confirm() -> None:
@@ -121,8 +121,9 @@ class Drawer:
             raise NotAsPlannedError(self._resolved.name, findings)
 
     def _sent(self, request: ImageRequest, pictures: list[bytes]) -> Sent:
-        hashes = tuple(map(sha256, pictures))
-        return Sent(model=request.model, prompt=request.prompt, hashes=hashes, rewrites=tuple(self._rewrites))
+        hashes, rewrites = tuple(map(sha256, pictures)), tuple(self._rewrites)
+        mask = sha256(mask_for(pictures[0], request.mask)) if request.mask else None
+        return Sent(model=request.model, prompt=request.prompt, hashes=hashes, rewrites=rewrites, mask=mask)
 
     def _keep(self, result: Picture | str, sent: Sent) -> ImageAnswer:
         return self._project.ledger.answers.keep_image(self._due.request.digest, self._due.attempt, result, sent)

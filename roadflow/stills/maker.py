@@ -7,7 +7,7 @@ from functools import partial
 from roadflow.plan.revision import PlanRevision
 from roadflow.project import Project
 from roadflow.providers.outcomes import CallError, HaltError
-from roadflow.rules.records import AttachedRef, Failure, ImageAnswer, Receipt, Sent, TakeRecord
+from roadflow.rules.records import AttachedRef, Failure, ImageAnswer, Receipt, Sent, TakeRecord, TouchUp
 from roadflow.rules.specs import people_in
 from roadflow.stills.dependencies import inputs_first, missing_needs, to_make
 from roadflow.stills.drawer import Drawer
@@ -15,6 +15,7 @@ from roadflow.stills.inventory import LiveInventory
 from roadflow.stills.reasons import inputs_of
 from roadflow.stills.resolved import PendingTake, ResolvedPicture
 from roadflow.stills.resolver import Resolver
+from roadflow.stills.touch_ups import with_touch_up_due
 from roadflow.store.meter import Meter
 from roadflow.store.pictures import DamagedPictureError
 
@@ -32,6 +33,8 @@ class Maker:
     """The names of the things that this maker itself had drawn."""
     retaking: str | None = None
     """The one owner that it gives a new take. What that is built on is left as it is."""
+    touch_up: TouchUp | None = None
+    """That new take is this change to an earlier one."""
 
     def __post_init__(self) -> None:
         inventory, since = LiveInventory(self.project.ledger, self.project.pictures), self.meter.order_number
@@ -60,14 +63,14 @@ class Maker:
 
         Whoever calls this, a picture that fails a gate buys nothing.
         """
-        owner, owed = resolved.owner, self._owed()
-        if owner not in owed:
+        owner, retake = resolved.owner, self.project.ledger.retakes.of(self.meter.order.id)
+        if retake is None or owner not in (owed := retake.owed):
             return self._with_needs(self.resolver.refresh(owner))
         if any(need.owner in owed for need in resolved.needs):
             return resolved  # The retake of what it is built on came to nothing, so its own stays owed too.
         for _ in range(owed[owner]):
-            retaker = replace(self, retaking=owner)
-            resolved = retaker._with_needs(retaker.resolver.resolve(owner))
+            retaker = replace(self, retaking=owner, touch_up=retake.touch_up)
+            resolved = retaker._with_needs(retaker._wanted(retaker.resolver.resolve(owner)))
             if resolved.failure or resolved.failed_gates or owner not in self._owed():
                 break
         self.resolver.refresh(owner)
@@ -80,6 +83,9 @@ class Maker:
         retake = self.project.ledger.retakes.of(self.meter.order.id)
         return retake.owed if retake else {}
 
+    def _wanted(self, resolved: ResolvedPicture) -> ResolvedPicture:
+        return with_touch_up_due(self.resolver, resolved, self.touch_up) if self.touch_up else resolved
+
     def _with_needs(self, resolved: ResolvedPicture) -> ResolvedPicture:
         resolved = self.pull(resolved, resolved.needs)
         return self._make(resolved.owner) if resolved.can_be_made else resolved
@@ -90,7 +96,7 @@ class Maker:
         return self.resolver.resolve(resolved.owner)
 
     def _make(self, owner: str) -> ResolvedPicture:
-        resolved = self.resolver.refresh(owner)
+        resolved = self._wanted(self.resolver.refresh(owner))
         for due in resolved.due if resolved.can_be_made else ():
             try:
                 answer = due.answer or self._answer(resolved, due)
@@ -143,13 +149,18 @@ class Maker:
 
     def _add_take(self, resolved: ResolvedPicture, due: PendingTake, answer: ImageAnswer) -> None:
         assert answer.picture is not None
-        shot = resolved.spec.shot
+        shot, receipt, takes = resolved.spec.shot, _receipt(resolved, answer.sent), self.project.ledger.takes
+        if touch_up := resolved.spec.touch_up:
+            parent = resolved.take(touch_up.parent)
+            record = parent.record.model_copy(update={"receipt": receipt, "touch_up": touch_up, "answer": due.key})
+            takes.add_touch_up(parent, answer.picture, record, order_id=self.meter.order.id, among=resolved.digests)
+            return
         record = TakeRecord(
-            receipt=_receipt(resolved, answer.sent),
+            receipt=receipt,
             inputs=inputs_of(self.resolver, resolved),
             people=people_in(self.revision.plan, self.project.pack, shot) if shot else (),
         )
-        self.project.ledger.takes.add(
+        takes.add(
             resolved.owner,
             answer.picture,
             record,
@@ -174,4 +185,4 @@ def _receipt(resolved: ResolvedPicture, sent: Sent) -> Receipt:
         )
         for (number, reference), sha256 in zip(resolved.payload.numbered(), sent.hashes, strict=True)
     )
-    return Receipt(model=sent.model, prompt=sent.prompt, references=references, rewrites=sent.rewrites)
+    return Receipt(model=sent.model, prompt=sent.prompt, references=references, rewrites=sent.rewrites, mask=sent.mask)

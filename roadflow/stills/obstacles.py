@@ -35,8 +35,11 @@ def lacking(reference: Reference, cause: Finding) -> Finding:
 def refused(spec: Spec, variation: int, refusal: str) -> Finding:
     name, refusal = _quoted(spec.name), refusal.rstrip(".")
     values: Values = {"which": _which(spec, variation), "refusal": refusal, "name": name}
+    problem = f"{_what(spec, variation)} was refused: {refusal}"
+    if spec.touch_up:
+        return Finding(problem, "say it in other words", message=Message("touch_up_refused", values=values))
     return Finding(
-        f"{_what(spec, variation)} was refused: {refusal}",
+        problem,
         f"reword it in the plan, or ask again with `roadflow render {name} --retake`",
         message=Message("refused", values=values, mend=spec.text_field(variation)),
     )
@@ -66,11 +69,14 @@ def lost_from_plan(spec: Spec, reference: Reference, fault: str) -> Finding:
 
 
 def _what(spec: Spec, variation: int) -> str:
+    if spec.touch_up:
+        return f"the touch-up of {spec.subject}"
     return f"variation {variation} of {spec.subject}" if variation else spec.subject
 
 
 def _which(spec: Spec, variation: int) -> Message:
-    return Message("term.variation_of" if variation else "term.picture", {"what": spec.subject}, {"n": variation})
+    term = "term.touch_up_of" if spec.touch_up else "term.variation_of" if variation else "term.picture"
+    return Message(term, {"what": spec.subject}, {"n": variation})
 
 
 def _quoted(name: str) -> str:

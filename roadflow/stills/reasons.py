@@ -44,6 +44,8 @@ class Reasons:
                 Message("term.variation" if n else "term.main_prompt", values={"n": n}) for n in _variations(resolved)
             )
             return [Message("stale.no_take", values={"where": each}) for each in texts]
+        if resolved.spec.touch_up:
+            return [Message("stale.touch_up")]
         if resolved.shown is None or resolved.shown.is_own:
             return [Message("stale.never_drawn")]
         if resolved.fits(resolved.shown):
@@ -62,7 +64,7 @@ class Reasons:
         return self._known[resolved, take.number]
 
     def _compared(self, resolved: ResolvedPicture, take: Take) -> list[Message]:
-        sent, wanted = _sent(take), {each.owner or each.subject: each for each in resolved.payload}
+        sent, wanted = _sent(resolved, take), {each.owner or each.subject: each for each in resolved.payload}
         changes = changed_inputs(self._resolver, resolved, take, self._facets)
         for key, each in sent.items():
             if key not in wanted:
@@ -85,6 +87,8 @@ class Reasons:
             return [] if is_captioned_alike else [Message("stale.renamed", what)]
         if (need := resolved.need(reference.owner)) is None or (used := _used(need, sent)) is None:
             return [Message("stale.picture", what)]
+        if need.chosen is not None and need.chosen.record.touch_up and need.chosen.number > used.number:
+            return [Message("stale.touched_up", what)]
         if need.chosen is not None and need.chosen.is_own:
             return [Message("stale.own_picture", what)]
         if need.fits(used):
@@ -105,8 +109,9 @@ def _key(resolved: ResolvedPicture, take: Take) -> tuple[ResolvedPicture, int]:
     return resolved, take.number
 
 
-def _sent(take: Take) -> dict[str, AttachedRef]:
-    return {each.owner or each.subject: each for each in take.record.receipt.references} if take.record.receipt else {}
+def _sent(resolved: ResolvedPicture, take: Take) -> dict[str, AttachedRef]:
+    receipt = resolved.origin(take).record.receipt
+    return {each.owner or each.subject: each for each in receipt.references} if receipt else {}
 
 
 def _used(need: ResolvedPicture, sent: AttachedRef) -> Take | None:
@@ -115,7 +120,7 @@ def _used(need: ResolvedPicture, sent: AttachedRef) -> Take | None:
 
 def _outdated_needs(resolved: ResolvedPicture, take: Take) -> Iterator[tuple[ResolvedPicture, Take]]:
     """The takes that this one was drawn from, and that no longer fit the plan."""
-    sent = _sent(take)
+    sent = _sent(resolved, take)
     for need in resolved.needs:
         if need.owner in sent and (used := _used(need, sent[need.owner])) and not need.fits(used):
             yield need, used

@@ -123,5 +123,14 @@ class ResolvedPicture:
         """Whether the take answers what the plan asks for now."""
         return take.is_own or take.request in self.digests
 
+    def take(self, number: int) -> Take:
+        return next(take for take in self.takes if take.number == number)
+
+    def origin(self, take: Take) -> Take:
+        """The take itself, or for a touch-up, the one that was drawn from the plan or brought by a person."""
+        while touch_up := take.record.touch_up:
+            take = self.take(touch_up.parent)
+        return take
+
     def need(self, owner: str | None) -> "ResolvedPicture | None":
         return next((need for need in self.needs if need.owner == owner), None)

@@ -270,6 +270,8 @@ def _why_chosen(resolved: ResolvedPicture) -> str:
         return "it was chosen last, and no take fits the plan now"
     if resolved.is_approved:
         return "it is approved"
+    if touch_up := resolved.chosen.record.touch_up:
+        return f"it is a touch-up of take {touch_up.parent}: {touch_up.text}"
     if resolved.is_held:
         return "it is your own picture"
     return "a person chose it" if resolved.chosen.picked else "it is the newest take of the main prompt"

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from sqlalchemy import ColumnElement, Connection, func, select
 
 from roadflow.providers.costs import Order
-from roadflow.rules.records import Take
+from roadflow.rules.records import Take, TouchUp
 from roadflow.store.database import Database
 from roadflow.store.orders import begin
 from roadflow.store.schema import orders, retakes, takes
@@ -18,6 +18,8 @@ class Retake:
     """That of the order that first asked for it. Orders that resume it share it."""
     owed: Mapping[str, int]
     """By owner."""
+    touch_up: TouchUp | None = None
+    """What it owes is this change to an earlier take."""
 
 
 class Retakes:
@@ -32,8 +34,16 @@ class Retakes:
         """The last retake that was asked for in the same way, if it still owes anything."""
         return self._found(_asked_by(command))
 
-    def open(self, order: Order, command: str, seen: Mapping[str, Iterable[Take]], count: int = 1) -> None:
+    def open(
+        self,
+        order: Order,
+        command: str,
+        seen: Mapping[str, Iterable[Take]],
+        count: int = 1,
+        touch_up: TouchUp | None = None,
+    ) -> None:
         """Owe `count` takes to each owner whose takes are still as they were `seen`. An order opens only one."""
+        values = {"command": command, "owed": count, "touch_up": touch_up.model_dump_json() if touch_up else None}
 
         def open_(connection: Connection) -> None:
             # The same command may have opened one a moment ago, in another process.
@@ -43,9 +53,7 @@ class Retakes:
             elif _join(connection, order, order.id):
                 connection.execute(retakes.delete().where(retakes.c.command == command))
                 for owner in _untouched(connection, seen):
-                    connection.execute(
-                        retakes.insert().values(retake=order.id, owner=owner, command=command, owed=count)
-                    )
+                    connection.execute(retakes.insert().values(retake=order.id, owner=owner, **values))
 
         self._database.write(open_)
 
@@ -59,19 +67,24 @@ class Retakes:
         def found(connection: Connection) -> Retake | None:
             if (id_ := connection.scalar(select(which))) is None:
                 return None
-            owed = select(retakes.c.owner, retakes.c.owed).where(retakes.c.retake == id_)
-            return Retake(id_, {row.owner: row.owed for row in connection.execute(owed)})
+            rows = connection.execute(select(retakes).where(retakes.c.retake == id_)).all()
+            touch_up = next((TouchUp.model_validate_json(row.touch_up) for row in rows if row.touch_up), None)
+            return Retake(id_, {row.owner: row.owed for row in rows}, touch_up)
 
         return self._database.read(found)
 
 
 def count_take(connection: Connection, owner: str, order_id: str | None) -> bool:
     """Set a new take against all that its owner is owed. Says whether the order's own retake owed it."""
-    owned = retakes.c.owner == owner
-    own = connection.scalar(select(retakes.c.owed).where(owned, retakes.c.retake == _retake_of(order_id or "")))
+    owned, was_owed = retakes.c.owner == owner, is_owed(connection, owner, order_id)
     connection.execute(retakes.update().where(owned).values(owed=retakes.c.owed - 1))
     connection.execute(retakes.delete().where(owned, retakes.c.owed < 1))
-    return own is not None
+    return was_owed
+
+
+def is_owed(connection: Connection, owner: str, order_id: str | None) -> bool:
+    own = select(retakes.c.owed).where(retakes.c.owner == owner, retakes.c.retake == _retake_of(order_id or ""))
+    return connection.scalar(own) is not None
 
 
 def call_off(connection: Connection, owner: str) -> None:

@@ -164,6 +164,7 @@ retakes = Table(
     Column("retake", Text, primary_key=True),
     Column("command", Text, nullable=False),
     Column("owed", Integer, nullable=False),
+    Column("touch_up", Text),
 )
 
 # Each model's dearest call that cost more than was reserved for it.

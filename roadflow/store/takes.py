@@ -8,7 +8,7 @@ from sqlalchemy import Connection, Row, func, select, true
 from roadflow.core.pictures import Picture
 from roadflow.rules.records import Take, TakeRecord
 from roadflow.store.database import Database, Now
-from roadflow.store.retakes import call_off, count_take
+from roadflow.store.retakes import call_off, count_take, is_owed
 from roadflow.store.schema import takes
 
 
@@ -50,23 +50,35 @@ class Takes:
                 return existing
             if request is not None and not variation and count_take(connection, owner, order_id):
                 _release(connection, owner, among)
-            row = {
-                "owner": owner,
-                "number": _next(connection, owner, "number"),
-                "picture": picture.name,
-                "request": request,
-                "attempt": attempt,
-                "variation": variation,
-                "preference": _next(connection, owner, "preference"),
-                "picked": False,
-                "approved": False,
-                "record": record.model_dump_json(),
-                "created_at": Now(),
-            }
-            connection.execute(takes.insert().values(row))
+            _insert(connection, owner, picture, record, request=request, attempt=attempt, variation=variation)
             return connection.execute(same).one()
 
         return _take(self._database.write(add))
+
+    def add_touch_up(
+        self, parent: Take, picture: Picture, record: TakeRecord, *, order_id: str, among: Collection[str]
+    ) -> None:
+        """It answers the same request as its parent, so the two go stale and come back together.
+
+        While the order still owes it, it takes over its parent's pick and approval. Otherwise someone has chosen or
+        retaken meanwhile, and it goes below every other take.
+        """
+        owner = parent.owner
+
+        def add(connection: Connection) -> None:
+            known = {row.number: _take(row) for row in connection.execute(select(takes).where(takes.c.owner == owner))}
+            if any(take.record.answer == record.answer for take in known.values()):
+                return
+            values: dict[str, object] = {name: getattr(parent, name) for name in ("request", "attempt", "variation")}
+            if is_owed(connection, owner, order_id):
+                values |= {"picked": known[parent.number].picked, "approved": known[parent.number].approved}
+                _release(connection, owner, among)
+                call_off(connection, owner)
+            else:
+                values["preference"] = min(take.preference for take in known.values()) - 1
+            _insert(connection, owner, picture, record, **values)
+
+        self._database.write(add)
 
     def choose(
         self, take: Take, *, approved: bool = False, among: Collection[str] = (), record: TakeRecord | None = None
@@ -81,6 +93,20 @@ class Takes:
             connection.execute(row.values({**values, "record": (record or take.record).model_dump_json()}))
 
         self._database.write(choose)
+
+
+def _insert(connection: Connection, owner: str, picture: Picture, record: TakeRecord, **values: object) -> None:
+    row = {
+        "owner": owner,
+        "number": _next(connection, owner, "number"),
+        "picture": picture.name,
+        "preference": _next(connection, owner, "preference"),
+        "picked": False,
+        "approved": False,
+        "record": record.model_dump_json(),
+        "created_at": Now(),
+    }
+    connection.execute(takes.insert().values(row | values))
 
 
 def _next(connection: Connection, owner: str, column: str) -> int:

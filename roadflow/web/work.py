@@ -15,7 +15,7 @@ JobId = Annotated[str, Body(embed=True, max_length=64)]
 
 @router.post("/quote")
 def quote(film: TheFilm, work: WorkWanted) -> RenderQuote:
-    return film.quote(*work.targets, retake=work.retake, sheets=work.sheets)
+    return work.quote(film)
 
 
 @router.post("/jobs/start")

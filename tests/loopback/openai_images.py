@@ -21,7 +21,7 @@ class OpenAIImageCall(Call):
     def fields(self):
         if not self.form:
             return self.json
-        return {part.name: part.data.decode() for part in self.form if part not in self.files}
+        return {part.name: part.data.decode() for part in self.form if part.file_name is None}
 
     @cached_property
     def files(self):

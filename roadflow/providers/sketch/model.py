@@ -30,6 +30,7 @@ class SketchModel:
 
     name = "sketch"
     is_sketch = True
+    takes_mask = False
     max_references: int | None = None
     max_people: int | None = None
     sdk_modules: tuple[str, ...] = ("roadflow.providers.sketch.drawing",)

@@ -44,7 +44,8 @@ def _drift(snapshot: EpisodeSnapshot | None, pin: Pin, *, receipts: bool) -> Ite
 
 
 def _receipt_drift(snapshot: EpisodeSnapshot, resolved: ResolvedPicture, pinned: list[PinnedRef]) -> Iterator[Drift]:
-    latest = next((take for take in reversed(resolved.takes) if take.record.receipt is not None), None)
+    """A touch-up is sent its parent in place of the plan's references, so it is the parent's receipt that counts."""
+    latest = next((take for take in reversed(resolved.takes) if take.record.receipt and not take.record.touch_up), None)
     render = f"roadflow render {resolved.name}"
     if latest is None:
         fix = f"run `{render}{' --retake' * resolved.is_held}`"

@@ -118,5 +118,6 @@ def _entry(handoff: Handoff, frame: ExportFrame, place: str | None) -> dict[str,
         "model": handoff.without_paths(receipt.model) if receipt else None,
         "sent_prompt": receipt.prompt if receipt else None,
         "rewrites": [each.model_dump() for each in receipt.rewrites] if receipt else [],
+        "touch_up": take.record.touch_up.model_dump(mode="json") if take and take.record.touch_up else None,
         "actual_attached_refs": receipt_entries(handoff.snapshot, take),
     }

@@ -2,12 +2,13 @@
 
 from typing import assert_never
 
-from roadflow.core.pictures import own_picture
+from roadflow.core.pictures import Picture, own_picture
 from roadflow.plan.ids import look_id, split_look
 from roadflow.plan.model import CastMember, Entity, Extra, Plan, Plate, Previous, Shot
 from roadflow.plan.vocabulary import Usage
+from roadflow.rules.records import AttachedRef, Take
 from roadflow.rules.references.payload import Reference
-from roadflow.rules.references.roles import PREVIOUS_ROLES, RefRole
+from roadflow.rules.references.roles import PEOPLE_ROLES, PREVIOUS_ROLES, RefRole
 
 # The roles that each producer gives. `dispatch_residue` holds every reference to this.
 PRODUCED_ROLES: dict[str, frozenset[RefRole]] = {
@@ -19,6 +20,8 @@ PRODUCED_ROLES: dict[str, frozenset[RefRole]] = {
     "prop": frozenset({RefRole.PROP_REF}),
     "extra": frozenset({RefRole.FALLBACK}),
     "style": frozenset({RefRole.FALLBACK}),
+    "parent": frozenset({RefRole.FALLBACK}),
+    "kept": PEOPLE_ROLES,
 }
 
 
@@ -99,6 +102,18 @@ def style_references(plan: Plan) -> list[Reference]:
         return []
     _, file_name = own_picture(plan.style_image)
     return [_reference("style", RefRole.FALLBACK, file_name, file_name, set(), image=plan.style_image)]
+
+
+def parent_reference(subject: str, take: Take) -> Reference:
+    """The take that a touch-up changes."""
+    label = f"take {take.number}"
+    return Reference(RefRole.FALLBACK, subject, label, {"producer": "parent"}, take.picture, owner=take.owner)
+
+
+def kept_reference(sent: AttachedRef) -> Reference:
+    """A picture of someone in the take that a touch-up changes, as that take's receipt has it."""
+    picture = Picture.named(sent.picture)
+    return Reference(sent.role, sent.subject, sent.label, {"producer": "kept"}, picture, owner=sent.owner)
 
 
 def _previous_role(usage: Usage) -> RefRole:

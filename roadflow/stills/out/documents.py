@@ -5,7 +5,7 @@ from typing import Any
 
 from roadflow.core.findings import Finding
 from roadflow.rules.gates.names import CLAIMS, Gate
-from roadflow.rules.records import AttachedRef, Rewrite, Take
+from roadflow.rules.records import AttachedRef, Rewrite, Take, TouchUp
 from roadflow.rules.references.payload import Reference
 from roadflow.rules.references.selection import lineage
 from roadflow.stills.explanations import Explanation, role_names
@@ -80,6 +80,14 @@ class TakeEntry:
     chosen: bool
     approved: bool
     rewrites: tuple[Rewrite, ...]
+    touch_up: TouchUp | None
+    """A touch-up is `own` if it began as the user's own picture."""
+
+    @property
+    def made_from(self) -> str:
+        if self.touch_up:
+            return f"touch-up of take {self.touch_up.parent}: {self.touch_up.text}"
+        return "" if self.own else f"variation {self.variation}" if self.variation else "main"
 
 
 @dataclass(frozen=True)
@@ -89,6 +97,7 @@ class StillDetail(StillStatus):
     prompt: str
     sent_prompt: str | None
     rewrites: tuple[Rewrite, ...]
+    touch_up: TouchUp | None
     lineage: list[str]
     names: dict[str, str]
     """How each id and role in this record is said."""
@@ -129,7 +138,7 @@ def receipt_entries(snapshot: EpisodeSnapshot, take: Take | None) -> list[dict[s
 
 def check_entries(snapshot: EpisodeSnapshot, resolved: ResolvedPicture) -> list[CheckEntry]:
     """`sent_as_planned` is listed once something was sent: a take exists only if it passed."""
-    was_sent = resolved.chosen is not None and not resolved.chosen.is_own
+    was_sent = resolved.chosen is not None and resolved.chosen.record.receipt is not None
     gates = [gate for gate in Gate if gate is not Gate.SENT_AS_PLANNED or was_sent]
     entries = [
         _check(snapshot, gate.value, CLAIMS[gate], resolved.failed_gates.get(gate, ()), blocking=True) for gate in gates
@@ -155,6 +164,7 @@ def take_entries(snapshot: EpisodeSnapshot, resolved: ResolvedPicture) -> list[T
             chosen=take == resolved.chosen,
             approved=take.approved,
             rewrites=take.record.receipt.rewrites if take.record.receipt else (),
+            touch_up=take.record.touch_up,
         )
         for take in resolved.takes
     ]
@@ -176,6 +186,7 @@ def still_detail(snapshot: EpisodeSnapshot, resolved: ResolvedPicture) -> StillD
         prompt=resolved.spec.prompts[0],
         sent_prompt=receipt.prompt if receipt else None,
         rewrites=receipt.rewrites if receipt else (),
+        touch_up=shown.record.touch_up if shown else None,
         lineage=depicted,
         names={id_: snapshot.named(id_) for id_ in ids} | {each.role.value: roles[each.role] for each in references},
         references=reference_entries(resolved),
