@@ -7,6 +7,7 @@ from assets.episodes import EPISODE_ASSETS
 from assets.grounding import location_grounding
 from assets.jobs import JOBS
 from assets.overviews import board, episode_status
+from assets.reviews import picture_review, review_still
 from assets.sensors import SENSORS
 from assets.stills import STILL_ASSETS, reference_picture
 from checks.canary import canary, canary_job, canary_sensor
@@ -14,8 +15,17 @@ from resources.launched import LaunchedRunContext
 from resources.step_io import STEP_IO, step_io
 
 defs = dg.Definitions(
-    assets=[*EPISODE_ASSETS, reference_picture, *STILL_ASSETS, location_grounding, episode_status, board, canary],
-    jobs=[*JOBS, canary_job],
+    assets=[
+        *EPISODE_ASSETS,
+        reference_picture,
+        *STILL_ASSETS,
+        picture_review,
+        location_grounding,
+        episode_status,
+        board,
+        canary,
+    ],
+    jobs=[*JOBS, review_still, canary_job],
     sensors=[*SENSORS, canary_sensor],
     resources={"run_context": LaunchedRunContext(), STEP_IO: step_io},
     # A still's steps hand their values on in memory, and a process for each would cost forty times the CPU.

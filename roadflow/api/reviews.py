@@ -13,11 +13,10 @@ from roadflow.core.errors import CostCapError, InputError, RoadflowError
 from roadflow.project import Project
 from roadflow.providers.costs import Order, Spending
 from roadflow.providers.outcomes import HaltError
-from roadflow.stills.dependencies import inputs_first
 from roadflow.stills.resolved import ResolvedPicture
 from roadflow.stills.review.agenda import why_skipped
 from roadflow.stills.review.findings import Review, ReviewFinding
-from roadflow.stills.review.reviewer import DueInquiry, Reviewer
+from roadflow.stills.review.reviewer import DueInquiry, Reviewer, with_sheets_and_plates
 from roadflow.stills.snapshot import EpisodeSnapshot, current_snapshot, full_target, one_picture
 from roadflow.store.meter import StoppedError
 
@@ -109,8 +108,7 @@ def _in_scope(project: Project, targets: Sequence[str]) -> list[tuple[EpisodeSna
     found: dict[str, tuple[EpisodeSnapshot, ResolvedPicture]] = {}
     for target in [full_target(project, each) for each in targets]:
         snapshot = current_snapshot(project, target.episode)
-        named = snapshot.targeted(target)
-        for each in (*(each for each in inputs_first(named) if each.spec.shot is None), *named):
+        for each in with_sheets_and_plates(snapshot.targeted(target)):
             found.setdefault(each.key, (snapshot, each))
     return list(found.values())
 

@@ -25,6 +25,7 @@ from roadflow.orchestration.internals.check_records import (
 from roadflow.orchestration.internals.names import DATA_VERSION_TAG, NOT_FINISHED_STATUSES
 from roadflow.orchestration.partitions import PARTITIONS_LEASE, PartitionSet, set_reference_keys, sync_partitions
 from roadflow.orchestration.pruning import prune_history
+from roadflow.orchestration.shown_reviews import show_reviews
 from roadflow.plan.uids import uid_of
 from roadflow.project import Project
 from roadflow.reports.board.cast import subject_pictures
@@ -72,6 +73,7 @@ def _catch_up_episode(instance: dg.DagsterInstance, snapshot: EpisodeSnapshot, d
     set_reference_keys(instance, snapshot.episode, [each.name for each in references])
     finished = partitions.show_pictures([*snapshot.stills, *references], deadline)
     partitions.show_verdicts(snapshot.stills)
+    show_reviews(instance, snapshot)
     version, metadata = episode_page(snapshot)
     if not _History(instance, EPISODE_STATUS, [snapshot.episode]).has(snapshot.episode, version):
         _report(instance, EPISODE_STATUS, snapshot.episode, version, metadata)

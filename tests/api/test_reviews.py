@@ -14,6 +14,8 @@ from tests.loopback.gemini_images import GeminiImages
 from tests.loopback.text import KEY_NAMES, MODELS, ROUTES, TextServer
 from tests.loopback.vision import MARA, STRANGER, TOMAS, Viewer, person, picture
 
+pytestmark = pytest.mark.slow
+
 STILL = "ep01.S1_Shot1"
 RIGHT = [person(MARA, "left"), person(TOMAS, "right")]
 

@@ -46,6 +46,11 @@ class Review:
     findings: list[ReviewFinding]
 
     @property
+    def is_telling(self) -> bool:
+        """Half a review that found nothing is no pass."""
+        return self.complete or self.flagged
+
+    @property
     def open_findings(self) -> list[ReviewFinding]:
         return [each for each in self.findings if not each.dismissed]
 

@@ -1,6 +1,6 @@
 """Buys the answers that reviews lack, from `review.model`, through the meter."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from roadflow.core.errors import InputError
@@ -11,6 +11,7 @@ from roadflow.providers.outcomes import Quote
 from roadflow.rules.prompts.pack import Pack
 from roadflow.rules.review.answers import ReviewAnswer
 from roadflow.rules.review.inquiries import Inquiry, review_wording
+from roadflow.stills.dependencies import inputs_first
 from roadflow.stills.resolved import ResolvedPicture
 from roadflow.stills.review.agenda import Agenda
 from roadflow.stills.snapshot import EpisodeSnapshot
@@ -37,6 +38,11 @@ class _ReviewSetup:
     keys: Keys
     pack: Pack
     ledger: Ledger
+
+
+def with_sheets_and_plates(pictures: Sequence[ResolvedPicture]) -> list[ResolvedPicture]:
+    """Every still inherits their faults."""
+    return [*(each for each in inputs_first(pictures) if each.spec.shot is None), *pictures]
 
 
 class Reviewer:
