@@ -12,7 +12,9 @@ import { callWords, priceWords, startJob } from "./jobs.js";
 import { episodeInView, session } from "./session.js";
 
 /** @typedef {{ label: string, work: Work }} Scope */
-/** @typedef {{ id: string, scope: Scope, quote?: Schemas["RenderQuote"], problem?: Problem }} Offer */
+/** @typedef {{ id: string, work: Work, quote?: Schemas["RenderQuote"], problem?: Problem }} Offer */
+
+const TAKES = [1, 2, 3, 4, 6, 8, 12];
 
 export const drawsSketches = () => session.project.configuration.image_model === "sketch";
 
@@ -38,37 +40,50 @@ export function drawEpisode() {
   offerToDraw([scope(t("scope.all"), [episode]), ...onlyStale, scope(t("scope.sheets"), [episode], { sheets: true })]);
 }
 
+/** Its price follows. @param {Work} work */
+export function offerOf(work) {
+  /** @type {Offer} */
+  const offer = { id: crypto.randomUUID(), work };
+  redraw();
+  post("/api/quote", work)
+    .then(
+      (quote) => (offer.quote = quote),
+      (error) => (offer.problem = problemOf(error)),
+    )
+    .then(redraw);
+  return offer;
+}
+
 /** @param {Scope[]} scopes */
 export function offerToDraw(scopes) {
-  /** @type {Offer} */
-  let offer;
-  /** @param {Scope} chosen */
-  const choose = async (chosen) => {
-    /** @type {Offer} */
-    const mine = (offer = { id: crypto.randomUUID(), scope: chosen });
-    redraw();
-    await post("/api/quote", chosen.work).then(
-      (quote) => (mine.quote = quote),
-      (error) => (mine.problem = problemOf(error)),
-    );
-    redraw();
+  let [chosen] = scopes;
+  let offer = offerOf(chosen.work);
+  /** @param {Scope} each @param {number} [takes] */
+  const choose = (each, takes = 1) => {
+    chosen = each;
+    offer = offerOf({ ...each.work, takes });
+  };
+  const takesField = () => {
+    const onchange = (/** @type {FieldEvent} */ event) => choose(chosen, Number(event.currentTarget.value));
+    const options = TAKES.map((each) => h("option", { value: each }, each));
+    const select = h("select", { value: String(offer.work.takes ?? 1), onchange }, options);
+    return chosen.work.retake && h("label.field", null, h("span", null, t("takes_at_once")), select);
   };
   /** @param {Scope} each */
   const radio = (each) =>
     h(
       "label.choice",
       null,
-      h("input", { type: "radio", name: "scope", checked: each === offer.scope, onchange: () => choose(each) }),
+      h("input", { type: "radio", name: "scope", checked: each === chosen, onchange: () => choose(each) }),
       each.label,
     );
-  choose(scopes[0]);
   const choices = () =>
     scopes.length > 1 ? h(".choices", { role: "radiogroup" }, scopes.map(radio)) : h("p", null, scopes[0].label);
-  set({ dialog: () => dialog(t("draw"), [choices(), bill(offer)], [cancelButton(), buyButton(offer)]) });
+  set({ dialog: () => dialog(t("draw"), [choices(), takesField(), bill(offer)], [cancelButton(), buyButton(offer)]) });
 }
 
 /** @param {Offer} offer */
-function bill({ quote, problem }) {
+export function bill({ quote, problem }) {
   if (problem) return problemView(problem);
   const { image_model, max_cost_usd, spent } = session.project.configuration;
   const blocked = quote ? [...quote.sheets, ...quote.stills].filter((each) => each.state === "blocked") : [];
@@ -110,21 +125,24 @@ function bill({ quote, problem }) {
   ];
 }
 
-/** Its id is the offer's, so a second click on it starts nothing. @param {Offer} offer */
-function buyButton({ id, scope: { work }, quote }) {
+/** Its id is the offer's, so a second click starts nothing. @param {Offer} offer */
+export function buy({ id, work, quote }) {
+  if (!quote) return;
+  const { image_calls, text_calls, cost_usd, estimate } = quote;
+  closeDialog();
+  session.selected = new Set();
+  startJob(work, { image_calls, text_calls, cost_usd, estimate }, id);
+}
+
+/** @param {Offer} offer */
+function buyButton(offer) {
+  const { quote } = offer;
   const hasWork =
     quote &&
     (quote.image_calls ||
       quote.text_calls ||
       [...quote.stills, ...quote.sheets].some((each) => each.state === "missing" || each.state === "stale"));
-  const buy = () => {
-    if (!quote) return;
-    const { image_calls, text_calls, cost_usd, estimate } = quote;
-    closeDialog();
-    session.selected = new Set();
-    startJob(work, { image_calls, text_calls, cost_usd, estimate }, id);
-  };
-  return button("draw", quote && hasWork ? `${t("draw")} · ${priceWords(quote)}` : t("draw"), buy, {
+  return button("draw", quote && hasWork ? `${t("draw")} · ${priceWords(quote)}` : t("draw"), () => buy(offer), {
     class: "primary",
     disabled: !hasWork,
   });

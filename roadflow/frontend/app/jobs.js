@@ -64,7 +64,7 @@ export function isDrawing(card) {
   return session.jobs.some(
     ({ phase, work, unasked }) =>
       (phase === "drawing" || (unasked && phase === "starting")) &&
-      (isDue || work.retake) &&
+      (isDue || work.retake || work.kind === "touch_up") &&
       !(work.sheets && card.shot) &&
       work.targets.some(covers),
   );

@@ -12,6 +12,7 @@ import { setPhotograph } from "./entity-editor.js";
 import { fileInput } from "./files.js";
 import { exportStills } from "./hand-over.js";
 import { session } from "./session.js";
+import { offerTouchUp } from "./touch-up.js";
 
 /** A picture that the plan brings has no takes. @param {Card} card */
 export const hasTakes = (card) => Boolean(card.name) && !card.marks.includes("from_plan");
@@ -63,6 +64,9 @@ export function viewerTools(now) {
     button(isDue ? "draw" : "retake", t(isDue ? "draw" : "retake"), () => offerToDraw(scopesOf([card])), {
       disabled: card.state === "blocked",
     }),
+    card.image &&
+      (!take || take.number === card.take) &&
+      button("draw", t("touch_up"), () => offerTouchUp(now), { disabled: card.state === "blocked" }),
     take && take.number !== card.take && button(null, t("choose"), () => choose(now)),
     card.take !== null &&
       button("check", t(isApproved(now) ? "unapprove" : "approve"), () => toggleApproval(now), {

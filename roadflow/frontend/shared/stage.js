@@ -19,7 +19,7 @@ export function stage(now, siblings) {
   });
   return [
     h(".screen", host.stageProps?.(now), state.comparing && takes.length > 1 ? sideBySide(now, takes) : single(now)),
-    h(".caption", null, h("p", null, card.text), spokenLines(card)),
+    h(".caption", null, h("p", null, card.text), spokenLines(card), touchUpLine(now.take)),
     h(
       ".tray",
       null,
@@ -36,6 +36,12 @@ export function stage(now, siblings) {
       references.length > 0 && shelf(t("references"), references.map(referenceTile)),
     ),
   ];
+}
+
+/** @param {TakeView | undefined} take */
+function touchUpLine(take) {
+  const change = take?.touch_up;
+  return change && h("p.speech", null, h("b", null, t("touch_up_of", { n: change.parent })), " ", change.text);
 }
 
 /** @param {Opened} now */
@@ -70,8 +76,9 @@ export function thumbnail(address) {
 }
 
 /** @param {TakeView} take */
-function takeName({ number, variation }) {
-  return t("take_number", { n: number }) + (variation ? ` · ${t("variation", { n: variation })}` : "");
+function takeName({ number, variation, touch_up }) {
+  const source = touch_up ? t("touch_up_of", { n: touch_up.parent }) : variation && t("variation", { n: variation });
+  return [t("take_number", { n: number }), source].filter(Boolean).join(" · ");
 }
 
 /** @param {TakeView} take */

@@ -75,7 +75,7 @@ class Details:
             "draft_sketch": is_sketch(take),
         }
         held = tuple(mark for mark, holds in marks.items() if holds)
-        return TakeView(take.number, image, take.variation, held, self._receipt(take))
+        return TakeView(take.number, image, take.variation, held, self._receipt(take), take.record.touch_up)
 
     def _receipt(self, take: Take) -> ReceiptView | None:
         if (receipt := take.record.receipt) is None:

@@ -8,7 +8,7 @@ from roadflow.plan.model import Entity, Plate, SceneEntry, Shot, Speech
 from roadflow.plan.screenplay import Element
 from roadflow.providers.costs import Spending
 from roadflow.reports.board.labels import Language
-from roadflow.rules.records import Rewrite
+from roadflow.rules.records import Rewrite, TouchUp
 from roadflow.rules.specs import Kind
 from roadflow.stills.comments import Comment
 from roadflow.stills.resolved import State
@@ -93,6 +93,7 @@ class TakeView:
     variation: int
     marks: tuple[str, ...]
     receipt: ReceiptView | None
+    touch_up: TouchUp | None
 
 
 @dataclass(frozen=True, slots=True)
