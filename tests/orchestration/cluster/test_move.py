@@ -54,14 +54,14 @@ def settings_of(film):
 def test_everything_moves_and_nothing_is_stale(film, gemini, postgres_url, s3_url, monkeypatch):
     film.adopt(small_plan())
     film.make()
-    film.run("render", "ep01.S1")
+    film.run("render", "ep01.S1_Shot2", "--retake", "--yes")  # One run, and the other stills are only shown.
     film.run("approve", "ep01.S1_Shot1")
     film.run("render", "ep01.S1")
     old, calls, shown = film.project, len(gemini.calls), film.json("show", "ep01.S1_Shot2")
     with open_instance(old) as instance:  # SQLite keeps a deleted run's tags.
         instance.delete_run(instance.add_run(dg.DagsterRun("gone", tags={"a": "b"})).run_id)
     before, pictures = (rows(old), dagster_history(old)), old.pictures.intact()
-    assert before[1]["shown"] == {"ep01.S1_Shot1", "ep01.S1_Shot2"} and before[1]["checks"]
+    assert len(before[1]["shown"]) == 4 and before[1]["runs"] and before[1]["checks"]
 
     said = film.run("move", "--database-url", postgres_url, "--storage-url", s3_url).output
     assert f"checked: {len(pictures)}." in said and "PGPASSWORD" in said
@@ -76,9 +76,8 @@ def test_everything_moves_and_nothing_is_stale(film, gemini, postgres_url, s3_ur
     moved = Project.open(film.root)
     assert (rows(moved), dagster_history(moved), moved.pictures.intact()) == (*before, pictures)
     assert set(film.states().values()) == {"current"} and film.json("show", "ep01.S1_Shot2") == shown
-    # Only the two stills that never had a run get one, and new rows find free ids.
-    again = film.json("render", "ep01")
-    assert (again["runs"], again["image_calls"], len(gemini.calls)) == (2, 0, calls)
+    assert (film.json("render", "ep01")["runs"], len(gemini.calls)) == (0, calls)
+    assert film.json("render", "ep01.S3_Shot1", "--retake", "--yes")["runs"] == 1  # New rows find free ids.
 
 
 def test_an_interrupted_move_changes_nothing_and_can_be_run_again(film, postgres_url, s3_url, monkeypatch):
