@@ -1,4 +1,4 @@
-"""Planning and drawing in the background, for a caller that cannot wait: a job is a `plan`, `render` or `touch_up`."""
+"""Work in the background, for a caller that cannot wait: a job is a `plan`, `render`, `touch_up` or `review`."""
 
 import logging
 import threading
@@ -15,7 +15,7 @@ from roadflow.api.quotes import Price, Question
 from roadflow.api.render_outcome import Rendered, RenderQuote
 from roadflow.core.errors import InputError, Problem, RoadflowError
 
-Phase = Literal["starting", "planning", "drawing", "stopping", "asking", "done"]
+Phase = Literal["starting", "planning", "drawing", "reviewing", "stopping", "asking", "done"]
 _FINISHED_KEPT = 20
 
 
@@ -29,7 +29,7 @@ Affecting = TypeVar("Affecting", bound=_HasEffects)
 
 @dataclass(frozen=True)
 class WorkWanted:
-    kind: Literal["draw", "plan", "touch_up"]
+    kind: Literal["draw", "plan", "touch_up", "review"]
     targets: tuple[str, ...]
     retake: bool = False
     sheets: bool = False
@@ -73,6 +73,7 @@ class JobStatus:
     made: int = 0
     wrong: int = 0
     """Pictures that are blocked or have failed."""
+    flagged: int = 0
     cost_usd: float | None = 0
     stopped: bool = False
     notices: tuple[str, ...] = ()
@@ -124,6 +125,8 @@ class _BackgroundJob:
             self.status = replace(self.status, made=planned.shots, cost_usd=planned.spent.cost_usd)
             self._note(planned.unplaced)
             return planned.question
+        if work.kind == "review":
+            return self._review(agreed)
         result = work.drawing(film)(ask=True, agreed=agreed, on_event=self._hear, stop=self.stop)
         if work.kind == "touch_up":  # Its parent stays current, so no card would show why it came to nothing.
             for each in result.wrong:
@@ -134,6 +137,21 @@ class _BackgroundJob:
             self.status, made=len(result.made), wrong=wrong, cost_usd=result.cost_usd, problem=problem
         )
         return result.question
+
+    def _review(self, agreed: Question | None) -> Question | None:
+        self.status = replace(self.status, phase="reviewing")
+        reviewed = self._film.review(*self.status.work.targets, ask=True, agreed=agreed, stop=self.stop)
+        reviews = [each.review for each in reviewed.pictures if each.review]
+        for failure in reviewed.failures:
+            self._note(failure)
+        self.status = replace(
+            self.status,
+            made=sum(each.complete for each in reviews),
+            flagged=sum(each.flagged for each in reviews),
+            cost_usd=reviewed.spent.cost_usd,
+            problem=reviewed.error.problem if reviewed.error and not self.stop.is_set() else None,
+        )
+        return reviewed.question
 
     def _hear(self, event: Event) -> None:
         match event:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import click
 
 from roadflow.cli.output import Invocation, json_option, print_json, print_table, say
-from roadflow.cli.summaries import tell_unchecked
+from roadflow.cli.summaries import tell_review, tell_unchecked
 
 
 @click.command("show")
@@ -29,6 +29,10 @@ def command(invocation: Invocation, still: str, as_json: bool) -> None:
         say(f"Touch-up of take {touch_up.parent}: {touch_up.text}{where}")
     for warning in shown.warnings:
         say(f"Warning: {warning}")
+    if review := shown.review:
+        outcome = "flagged" if review.flagged else "nothing to mend" if review.complete else "unfinished"
+        say(f"Review of take {review.take} by {review.model}: {outcome}")
+        tell_review(review.findings)
     tell_unchecked([shown.still] * shown.check_script)
     planned = [(each.number, each.role, names[each.subject], _yes(each.required)) for each in shown.references]
     passed_over = [(names[each.subject], each.explanation.text) for each in shown.decisions if not each.attached]

@@ -22,7 +22,8 @@ def command(invocation: Invocation, target: str, as_json: bool) -> None:
     width = max((len(each.still) for each in status), default=0)
     for each in status:
         state = each.state + (", approved" if each.approved else "")
-        notes = "; ".join(filter(None, [CHECK_SCRIPT * each.check_script, each.reason]))
+        found = [f"flagged: {finding.text}" for finding in each.review.open_findings] if each.review else []
+        notes = "; ".join(filter(None, [CHECK_SCRIPT * each.check_script, each.reason, *found]))
         say(f"{each.still:<{width}}  {state:<8} {notes}".rstrip())
     spent = f"Spent on {status.episode}: {status.spent}. On the project: {status.project_spent}."
     say(f"Stills: {states_in_words(status) or 'none'}. {spent}")

@@ -1,10 +1,11 @@
-"""Routes that choose and approve takes, and keep comments."""
+"""Routes that choose and approve takes, dismiss findings, and keep comments."""
 
 from typing import Annotated
 
 from fastapi import APIRouter, Body, Form, UploadFile
 
 from roadflow.api.comments import Comment, CommentsImported
+from roadflow.api.reviews import Review
 from roadflow.api.takes import Approved, TakeChosen
 from roadflow.web.context import TheFilm, TheJobs, TheUploads
 
@@ -31,6 +32,11 @@ def use_picture(
     film: TheFilm, jobs: TheJobs, uploads: TheUploads, still: Annotated[str, Form()], picture: UploadFile
 ) -> TakeChosen:
     return jobs.followed_up(film.use(still, uploads.saved(picture)))
+
+
+@router.post("/findings/dismiss")
+def dismiss_finding(film: TheFilm, still: Text, key: Text, undo: Switch = False) -> Review:
+    return film.dismiss_finding(still, key, undo=undo)
 
 
 @router.post("/comments/add")

@@ -114,6 +114,15 @@ def test_a_review_belongs_to_its_take(film, tmp_path):
     assert film.review_of().flagged
 
 
+def test_a_touched_up_take_is_compared_with_the_references_of_its_origin(film):
+    film.flagged()
+    film.run("touch-up", STILL, "Shut the window", "--yes")
+    assert film.review_of() is None
+    film.flagged()
+    first, second = (call.pictures for call in film.vision.calls if call.schema_name == "Matches")
+    assert (first[0] != second[0], first[1:]) == (True, second[1:])
+
+
 def test_references_sheets_and_plates(film):
     film.viewer.different.add(film.resolved("C01O02").picture.sha256)
     film.viewer.cue = "yes"
@@ -135,6 +144,10 @@ def test_references_sheets_and_plates(film):
 def test_a_finding_is_dismissed_and_brought_back(film):
     film.show_as("S1_Shot1", picture(RIGHT, lettering="overlaid"))
     assert "Lettering: planned none; seen writing over the picture [lettering]" in film.run("review", STILL).output
+    assert "flagged: Lettering: planned none" in film.run("status", "ep01").output
+    assert "Touch-up: Remove the writing" in film.run("show", STILL).output
+    assert film.json("status", "ep01")["stills"][0]["review"]["findings"][0]["key"] == "lettering"
+    assert "writing over the picture" in (film.root / "out" / "ep01" / "index.html").read_text(encoding="utf-8")
     mark = film.api.mark()
     assert "name one of lettering" in film.run("dismiss", STILL, "side", code=BAD_INPUT).output
     film.run("dismiss", STILL, "lettering")

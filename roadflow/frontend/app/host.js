@@ -11,6 +11,7 @@ import { attempt } from "./actions.js";
 import { post } from "./api.js";
 import { entityEditor } from "./entity-editor.js";
 import { dropTarget } from "./files.js";
+import { findingTools } from "./findings.js";
 import { isDrawing } from "./jobs.js";
 import { takeTools, usePicture, viewerTools } from "./review.js";
 import { detailOf } from "./session.js";
@@ -38,7 +39,9 @@ export const appHost = {
     if (!card.shot) return [{ ...EDIT, view: entityEditor }, DETAILS];
     return route.view === "review" ? [COMMENTS, EDIT, DETAILS] : [EDIT, COMMENTS, DETAILS];
   },
-  remarkTools({ card }, { mend, tone }) {
+  remarkTools(now, remark) {
+    const [{ card }, { mend, tone }] = [now, remark];
+    if (tone === "flagged") return findingTools(now, remark);
     const small = { class: "small" };
     if (tone === "check_script")
       return button(

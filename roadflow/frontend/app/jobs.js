@@ -10,6 +10,8 @@ import { attempt, showProblem } from "./actions.js";
 import { post } from "./api.js";
 import { session } from "./session.js";
 
+const OUTCOMES = { plan: "planned_shots", review: "reviewed", draw: "drew", touch_up: "drew" };
+
 /** The jobs whose end this tab is yet to report. */
 const awaited = new Set();
 
@@ -29,7 +31,7 @@ export function followJobs(jobs) {
 }
 
 /** @param {JobStatus} job */
-function report({ work, problem, unasked, notices, made, wrong, cost_usd, stopped }) {
+function report({ work, problem, unasked, notices, made, wrong, flagged, cost_usd, stopped }) {
   if (problem) return showProblem(problem, (remedy) => startJob({ ...work, [remedy]: true }));
   if (notices.length)
     set({
@@ -43,14 +45,13 @@ function report({ work, problem, unasked, notices, made, wrong, cost_usd, stoppe
   if (unasked || hasSuccessor) return undefined;
   const said = [
     stopped && t("stopped"),
-    (made > 0 || !stopped) && t(work.kind === "plan" ? "planned_shots" : "drew", { n: made }),
+    (made > 0 || !stopped) && t(OUTCOMES[work.kind], { n: made }),
+    flagged > 0 && t("flagged_count", { n: flagged }),
     wrong > 0 && t("not_drawn", { n: wrong }),
     cost_usd !== 0 && (cost_usd === null ? t("price_unknown") : dollars(cost_usd)),
   ];
-  return tell(
-    said.filter(Boolean).join(" · "),
-    wrong ? [t("show"), () => go({ view: "board", mark: "wrong" })] : undefined,
-  );
+  const mark = wrong ? "wrong" : flagged ? "flagged" : null;
+  return tell(said.filter(Boolean).join(" · "), mark ? [t("show"), () => go({ view: "board", mark })] : undefined);
 }
 
 export const runningJobs = () => session.jobs.filter((job) => job.phase !== "done");

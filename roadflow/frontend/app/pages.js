@@ -16,6 +16,7 @@ import { drawEpisode, drawsSketches } from "./draw.js";
 import { addEntity } from "./entity-editor.js";
 import { dropTarget } from "./files.js";
 import { table } from "./intake.js";
+import { reviewButton } from "./findings.js";
 import { runningJobs, startJob } from "./jobs.js";
 import { chooseLook } from "./look.js";
 import { approvalMeter, usePicture } from "./review.js";
@@ -64,7 +65,7 @@ export function boardPage() {
     class: "toggle",
     "aria-pressed": state.withScript,
   });
-  const marks = ["wrong", "check_script", "warned", "commented"];
+  const marks = ["wrong", "flagged", "check_script", "warned", "commented"];
   const cards = state.withScript ? scenesWithScript(shownStills()) : wall(shownStills(), arranging);
   return [
     toolbar(shownStills, marks, [stillFilters(), script]),
@@ -75,7 +76,7 @@ export function boardPage() {
 
 export function reviewPage() {
   return [
-    toolbar(shownStills, MARKS, [stillFilters(), playButton()]),
+    toolbar(shownStills, MARKS, [stillFilters(), reviewButton(), playButton()]),
     h(".row.above", null, notices(), approvalMeter()),
     wall(shownStills(), ticking),
   ];

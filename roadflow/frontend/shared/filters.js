@@ -5,7 +5,7 @@ import { board, castEntries, found, set, state } from "./state.js";
 import { t } from "./words.js";
 
 const STATES = ["current", "stale", "missing", "blocked", "failed"];
-export const MARKS = ["approved", "unapproved", "commented", "check_script", "warned", "rewritten", "own"];
+export const MARKS = ["approved", "unapproved", "commented", "flagged", "check_script", "warned", "rewritten", "own"];
 
 /** @param {string} text */
 const folded = (text) => text.normalize("NFC").toLowerCase();

@@ -50,7 +50,7 @@ export function pill(tone, label) {
 
 /** What is worth saying of a card's state: an empty frame or a current picture says its own. @param {Card} card */
 export function statePills(card) {
-  const marks = card.marks.filter((each) => ["check_script", "warned", "own", "rewritten"].includes(each));
+  const marks = card.marks.filter((each) => ["flagged", "check_script", "warned", "own", "rewritten"].includes(each));
   return [
     card.state !== "current" && card.state !== "missing" && pill(card.state, t(`State.${card.state}`)),
     marks.map((each) => pill(each, t(each))),

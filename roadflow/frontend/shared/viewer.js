@@ -129,6 +129,7 @@ function remarks(now, isDetailed) {
       { class: remark.tone },
       h("h3", null, icon("warn"), t(remark.heading)),
       h("p", null, sentence(remark.problem[language()])),
+      remark.reference && h("img", { alt: t("its_reference"), src: host.thumbnail(remark.reference) }),
       fix && (isDetailed || !tools) && h("p.soft", null, sentence(fix)),
       tools,
     );

@@ -3,12 +3,14 @@
 from collections.abc import Iterator, Sequence
 
 from roadflow.core.findings import Finding
+from roadflow.core.pictures import Picture
 from roadflow.plan.ids import LOOK_ID, split_look, still_key
 from roadflow.plan.model import Entity, Plan, Plate, Shot, Speech
 from roadflow.providers.sketch.model import SketchModel
 from roadflow.reports.board.captions import name_of, readable_text
 from roadflow.reports.board.frontend import page_words
 from roadflow.reports.board.labels import Language, key_of
+from roadflow.reports.board.links import Links
 from roadflow.reports.board.views import BoardImage, Card, Remark, Tone, Worded
 from roadflow.reports.exports.timing import duration_s
 from roadflow.rules.records import Take
@@ -21,9 +23,14 @@ from roadflow.stills.snapshot import EpisodeSnapshot
 
 
 def card_of(
-    snapshot: EpisodeSnapshot, resolved: ResolvedPicture, image: BoardImage | None, comments: tuple[Comment, ...]
+    snapshot: EpisodeSnapshot,
+    resolved: ResolvedPicture,
+    image: BoardImage | None,
+    comments: tuple[Comment, ...],
+    links: Links,
 ) -> Card:
-    plan, subject, remarks = snapshot.plan, resolved.spec.subject, tuple(_remarks(snapshot, resolved))
+    plan, subject = snapshot.plan, resolved.spec.subject
+    remarks = (*_remarks(snapshot, resolved), *_findings(snapshot, resolved, links))
     shot = resolved.spec.shot and _with_names(plan, resolved.spec.shot)
     return Card(
         id=resolved.owner,
@@ -101,6 +108,16 @@ def _remarks(snapshot: EpisodeSnapshot, resolved: ResolvedPicture) -> Iterator[R
         yield _remark("warned", key_of(warning.kind), explained(warning.finding))
 
 
+def _findings(snapshot: EpisodeSnapshot, resolved: ResolvedPicture, links: Links) -> Iterator[Remark]:
+    reviews = {language: review for language in Language if (review := snapshot.review(resolved, language))}
+    for worded_in_each in zip(*(review.open_findings for review in reviews.values()), strict=True):
+        pairs, first = list(zip(reviews, worded_in_each, strict=True)), worded_in_each[0]
+        problem = {language: each.text for language, each in pairs}
+        fix = {language: each.touch_up for language, each in pairs}
+        reference = links.thumbnail(Picture.named(first.reference_picture)) if first.reference_picture else None
+        yield Remark("flagged", "flagged", problem, fix, finding=first.key, reference=reference)
+
+
 def _remark(tone: Tone, heading: str, in_each_language: Sequence[Explanation]) -> Remark:
     pairs = list(zip(Language, in_each_language, strict=True))
     problem, fix = {language: each.text for language, each in pairs}, {language: each.fix for language, each in pairs}
@@ -120,7 +137,7 @@ def spoken(plan: Plan, shot: Shot | None) -> tuple[Speech, ...]:
 def _marks(resolved: ResolvedPicture, remarks: tuple[Remark, ...]) -> Iterator[str]:
     if resolved.is_approved:
         yield "approved"
-    yield from (tone for tone in ("check_script", "warned") if any(each.tone == tone for each in remarks))
+    yield from (tone for tone in ("flagged", "check_script", "warned") if any(each.tone == tone for each in remarks))
     if (shown := resolved.shown) is None:
         return
     if shown.is_own:

@@ -157,7 +157,7 @@ def _inputs(snapshot: EpisodeSnapshot, resolved: ResolvedPicture) -> object:
         state if state in (State.CURRENT, State.MISSING) else resolved,
         (spec.shot or description_of(plan, spec.subject), spec.prompts, spec.selection, spoken(plan, spec.shot)),
         (resolved.requests, resolved.takes, resolved.chosen, [need.shown for need in resolved.needs]),
-        (snapshot.cautions(resolved), snapshot.needs_script_check(resolved)),
+        (snapshot.cautions(resolved), snapshot.needs_script_check(resolved), snapshot.review(resolved)),
         [plan.entity_by_id.get(id_) for id_ in lineage(plan, spec.shot)] if spec.shot else title_of(plan, spec.subject),
     )
 
@@ -171,7 +171,7 @@ def _build(
     users: tuple[str, ...],
 ) -> _Built:
     images, shown = links.takes(resolved), resolved.shown
-    card = card_of(snapshot, resolved, images.get(shown.number) if shown else None, comments)
+    card = card_of(snapshot, resolved, images.get(shown.number) if shown else None, comments, links)
     detail = Details(snapshot, resolved, links).gathered(images, users)
     return _Built(inputs if links.is_whole else None, links.files, card, detail)
 

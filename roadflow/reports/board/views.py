@@ -14,7 +14,7 @@ from roadflow.stills.comments import Comment
 from roadflow.stills.resolved import State
 
 Worded = dict[Language, str]
-Tone = Literal["blocked", "failed", "stale", "check_script", "warned"]
+Tone = Literal["blocked", "failed", "stale", "flagged", "check_script", "warned"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,6 +37,10 @@ class Remark:
     problem: Worded
     fix: Worded
     mend: Mend | None = None
+    finding: str | None = None
+    """The key of a review's finding. Its `fix` is the words for a touch-up."""
+    reference: str | None = None
+    """The thumbnail of the reference that the finding concerns."""
 
 
 @dataclass(frozen=True, slots=True)

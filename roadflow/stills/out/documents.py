@@ -11,6 +11,7 @@ from roadflow.rules.references.selection import lineage
 from roadflow.stills.explanations import Explanation, role_names
 from roadflow.stills.out.folders import EpisodeFolder
 from roadflow.stills.resolved import ResolvedPicture, State
+from roadflow.stills.review.findings import Review
 from roadflow.stills.snapshot import EpisodeSnapshot
 
 CONTINUITY = "continuity"
@@ -29,6 +30,8 @@ class StillStatus:
     warnings: list[Explanation]
     check_script: bool
     """Its script lines were rewritten after a person edited or approved it."""
+    review: Review | None
+    """Of the take that is shown."""
 
 
 @dataclass(frozen=True)
@@ -119,6 +122,7 @@ def status_entry(snapshot: EpisodeSnapshot, resolved: ResolvedPicture) -> StillS
         reasons=reasons,
         warnings=snapshot.cautions(resolved),
         check_script=snapshot.needs_script_check(resolved),
+        review=snapshot.review(resolved),
     )
 
 

@@ -9,6 +9,7 @@ from roadflow.core.pictures import Picture
 from roadflow.plan.ids import LOOK_ID, split_look
 from roadflow.plan.model import Entity, Plan
 from roadflow.plan.vocabulary import Being
+from roadflow.providers.sketch.model import SketchModel
 from roadflow.rules.records import Take
 from roadflow.rules.references.roles import BACKGROUND_ROLES, PREVIOUS_ROLES, RefRole
 from roadflow.rules.review import comparison
@@ -20,7 +21,7 @@ from roadflow.store.reviews import StoredReview
 
 Seen = TypeVar("Seen", bound=ReviewAnswer)
 
-_SKETCH = "sketch"
+
 _LOOK_ROLES = {RefRole.CHARACTER_REF, RefRole.OUTFIT_REF_INLINE, RefRole.CHARACTER_STATE_REF}
 # A bare character's sheet wears plain clothes, and a still that lends only its mood may be of another place.
 _ASPECTS = {
@@ -106,7 +107,7 @@ class Agenda:
 
     @cached_property
     def _sources(self) -> list[Source]:
-        """What was sent for the take. For a user's own picture, what would be."""
+        """What was sent for the take, or for the one that it touches up. For a user's own picture, what would be."""
         return _sent(self.resolved) or _planned(self.resolved)
 
     @cached_property
@@ -145,11 +146,11 @@ def _answer(stored: Mapping[str, StoredReview], inquiry: Inquiry[Seen]) -> Seen 
 
 
 def _is_sketch(take: Take | None) -> bool:
-    return take is not None and take.record.receipt is not None and take.record.receipt.model == _SKETCH
+    return take is not None and take.record.receipt is not None and take.record.receipt.model == SketchModel.name
 
 
 def _sent(resolved: ResolvedPicture | None) -> list[Source]:
-    take = resolved.shown if resolved else None
+    take = resolved.origin(resolved.shown) if resolved and resolved.shown else None
     receipt = take.record.receipt if take and not _is_sketch(take) else None
     return [
         Source(each.role, each.subject, Picture.named(each.picture)) for each in (receipt.references if receipt else ())
