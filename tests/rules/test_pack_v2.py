@@ -86,8 +86,31 @@ def test_a_reverse_close_up_is_set_against_its_own_wall():
 def test_a_prop_is_described_once_and_apart_from_the_action():
     van = {"id": "P01", "reference_required": False, "state": "doors open"}
     text = request(shot(1, 2, "P01 waits. Rain runs off P01.", props=[van]))
-    assert text.startswith("Wide shot. The van waits. Rain runs off the van.\n\nThe van: doors open.\n")
+    assert text.startswith(
+        "Wide shot. The van waits. Rain runs off the van.\n\nThe van: in view. Present state: doors open.\n"
+    )
     assert text.count("chrome wheels") == 1
+
+
+def test_a_props_state_is_said_once_to_outrank_the_rest_and_free_text_is_a_sentence():
+    van = {"id": "P01", "reference_required": False, "state": "dented", "orientation": "Seen side on."}
+    text = request(shot(1, 2, "P01 waits.", focus="object", props=[van]))
+    assert text.startswith("Wide shot. ")
+    assert "Present state: dented. Seen side on.\n" in text
+    assert text.count("outranks") == 1
+    assert "outranks" not in request(close_up())
+
+
+def test_a_close_up_gets_no_more_of_the_set_than_a_patch_that_no_picture_shows():
+    assert "stove" not in request(close_up(plate="L09B01"))
+    assert "small, blurred patch" in request(close_up(plate="L09B02"))
+
+
+def test_a_child_plates_own_words_outrank_its_place():
+    child = {"id": "L09B02", "location": "L09", "parent": "L09B01", "description": "In 1961, newly built"}
+    text = subject("L09B02", plates=[WORLD["plates"][0], child]).prompts[0]
+    assert "outranking all else: In 1961, newly built." in text
+    assert [word for word in ("kettle", "wear") if word in text] == []
 
 
 def test_a_korean_request_is_korean_and_its_particles_agree():
@@ -113,8 +136,10 @@ def test_the_crew_never_reads_from_the_reference_and_the_model_is_told_which():
     [
         ({"viewpoint": "over_shoulder", "viewpoint_of": "C02"}, {}, "over the shoulder of Joon", "facing"),
         ({"viewpoint": "point_of_view", "viewpoint_of": "C01"}, {"gaze_target": "C01"}, "into the lens", "pilot"),
-        ({}, {"part": "hand"}, "Joon (Reference image 2): only a hand enters the frame, with their own skin", "facing"),
-        ({}, {"posture": "kneeling"}, "Joon (Reference image 2): kneeling, facing left.", "standing"),
+        ({}, {"part": "hand"}, "Joon (Reference image 2): just a hand and its sleeve", "facing"),
+        ({}, {"posture": "kneeling"}, "Joon (Reference image 2): kneeling, body facing left.", "standing"),
+        ({}, {"posture": "standing", "moving": "left"}, "moving left", "standing"),
+        ({}, {"part": "hand"}, "No face or whole figure", "No one but"),
     ],
 )
 def test_what_a_director_means_is_said_without_its_opposite(fields, member, wanted, unwanted):
@@ -136,6 +161,7 @@ def test_another_age_is_drawn_from_the_first_sheet():
     spec = subject("C04")
     assert [each.owner for each in spec.payload] == ["C01"]
     assert "Reference image 1 is this same person at another age" in spec.prompts[0]
+    assert "scars come from the description alone" in spec.prompts[0]
 
 
 def test_a_plate_is_asked_only_for_the_side_that_it_faces():
@@ -157,7 +183,8 @@ def test_references_and_gates_are_those_of_v1(path):
     plan = plan.replace(shots=with_uids(plan.shots))
     for each in plan.shots:
         old, new = (still_spec("ep01", plan, pack, each, None) for pack in (V1, V2))
-        assert (new.payload, new.failed_gates) == (old.payload, old.failed_gates)
+        shared = {gate: found for gate, found in old.failed_gates.items() if found[0].required != "what v1 can say"}
+        assert (new.payload, new.failed_gates) == (old.payload, shared)
 
 
 def test_every_entry_has_its_korean():

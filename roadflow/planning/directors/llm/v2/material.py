@@ -11,7 +11,7 @@ def entity_view(entity: Entity) -> View:
     being = None if entity.being is Being.PERSON else entity.being
     sides = {each.side: each.description for each in entity.sides}
     more = {"being": being, "size": entity.size, "same_person_as": entity.same_person_as, "sides": sides}
-    return v1.entity_view(entity) | given(more)
+    return v1.entity_view(entity) | given({"telling_words": entity.telling_words} | more)
 
 
 def plate_view(plate: Plate, *, placeholder: bool = False) -> View:

@@ -29,7 +29,7 @@ _CORRECTED = {correction: step for step, correction in CORRECTION_OF.items()}
 _EXPLAINED: Mapping[str, tuple[str, ...]] = {
     BibleStep.BREAKDOWN: ("kind",),
     BibleStep.DESIGNS: ("being",),
-    v1.DirectorStep.COVERAGE: ("card",),
+    v1.DirectorStep.COVERAGE: ("framing", "card"),
     **dict.fromkeys((v1.DirectorStep.STAGING, v1.DirectorStep.TEXT, v1.DirectorStep.REPAIR), ("part", "viewpoint")),
     **dict.fromkeys((v1.DirectorStep.REVIEW, v1.DirectorStep.RECHECK), ("part", "viewpoint")),
 }

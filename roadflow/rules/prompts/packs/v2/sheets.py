@@ -86,8 +86,8 @@ def _plate(wording: WordingV2, plate: Plate) -> Iterator[str]:
     yield wording.fixed("plate.change", description=description) if plate.parent and description else description
     yield wording.light(*plate_light(plan, plate.id))
     # What the place must have may lie behind the camera, unless this one view is all that is known of it.
-    is_whole_place = plate.parent is None and not side
-    required = "cues.required" if is_whole_place else "cues.where_seen" if turn == _TURNS[0] else None
+    # A child has it from its parent's picture, and may be there to change it.
+    required = None if plate.parent else "cues.where_seen" if side else "cues.required"
     yield from _cues(wording, location, required)
 
 

@@ -4,13 +4,15 @@ from collections.abc import Iterator
 
 from roadflow.plan.ids import look_id, mentions
 from roadflow.plan.model import CastMember, PropUse, Shot
-from roadflow.plan.vocabulary import EntityKind, Focus, Presence, Viewpoint
-from roadflow.rules.prompts.packs.v2.wording import WordingV2, sentence
+from roadflow.plan.vocabulary import EntityKind, Focus, Framing, Posture, Presence, Viewpoint
+from roadflow.rules.prompts.packs.v2.wording import WordingV2, prose, sentence
 from roadflow.rules.references.selection import named_ids
 
 
 def camera(wording: WordingV2, shot: Shot) -> str:
-    framing, focus = wording.term("framing", shot.framing), wording.term("focus", shot.focus)
+    """A frame that takes in more than one face or thing is not said to be on it, which would crop the action."""
+    is_loose = shot.focus in (Focus.FACE, Focus.OBJECT) and shot.framing.is_wider_than(Framing.MEDIUM_CLOSE)
+    framing, focus = wording.term("framing", shot.framing), "" if is_loose else wording.term("focus", shot.focus)
     parts = [
         wording.fixed("still.focused", framing=framing, focus=focus),
         _viewpoint(wording, shot),
@@ -35,18 +37,16 @@ def member_line(wording: WordingV2, shot: Shot, member: CastMember) -> str:
         *_pose(wording, shot, member),
         _outfit(wording, member, sheet),
         wording.plain(member.state or ""),
-        wording.size(entity),
+        "" if shot.framing.is_close else wording.size(entity),
     ]
     return _line(wording, member.id, details)
 
 
 def prop_line(wording: WordingV2, prop: PropUse) -> str:
-    details = [
-        wording.term("position", prop.position),
-        *(wording.rewritten(text).rstrip(".") for text in (prop.state, prop.orientation) if text),
-        wording.size(wording.plan.entity_by_id[prop.id]),
-    ]
-    return _line(wording, prop.id, details)
+    """Its state and its orientation are free text, so each is a sentence of its own."""
+    details = [wording.term("position", prop.position), wording.size(wording.plan.entity_by_id[prop.id])]
+    state = wording.fixed("still.state", state=wording.rewritten(prop.state)) if prop.state else ""
+    return prose(_line(wording, prop.id, details), sentence(state), sentence(wording.rewritten(prop.orientation or "")))
 
 
 def _line(wording: WordingV2, id_: str, details: list[str]) -> str:
@@ -65,7 +65,9 @@ def _pose(wording: WordingV2, shot: Shot, member: CastMember) -> Iterator[str]:
     elif member.part:
         yield from (wording.term("part", member.part), wording.term("position", member.position))
     else:
-        fields = ["posture", "position", "depth"]
+        # "Standing" would halt someone who moves, and widen a close-up.
+        is_implied = member.posture is Posture.STANDING and (member.moving or shot.framing.is_close)
+        fields = ["position", "depth"] if is_implied else ["posture", "position", "depth"]
         fields += [] if shot.focus is Focus.BODY_PART or member.facing is member.moving else ["facing"]
         yield from (wording.term(name, getattr(member, name)) for name in (*fields, "moving"))
         if member.gaze_target and not shot.focus.exempts_cast:

@@ -40,7 +40,7 @@ def compose_still(
 
     def compose(text: str) -> str:
         action = sentence(wording.rewritten(with_reference_named(text, _cited_picture(wording, shot))))
-        return paragraphs(prose(opening, action), body, _in_words(wording, shot, text), _standing(wording))
+        return paragraphs(prose(opening, action), body, _in_words(wording, shot, text), _standing(wording, shot))
 
     prompts = tuple(map(compose, shot.prompts))
     return Composition(shot.prompts, prompts, wording.captions(), wording.inputs(), compose)
@@ -71,6 +71,8 @@ def _present(shot: Shot) -> list[str]:
 
 def _who_alone(wording: WordingV2, shot: Shot, earlier_people: tuple[PersonInStill, ...]) -> str:
     """Those who have left since the previous still are kept out by saying who is here, never by describing them."""
+    if shot.visible_cast and all(member.part for member in shot.visible_cast):
+        return wording.fixed("still.no_face")
     if _background(wording) not in PREVIOUS_ROLES:
         return ""
     present = _present(shot)
@@ -101,14 +103,22 @@ def _place(wording: WordingV2, shot: Shot) -> Iterator[str]:
         yield wording.fixed(key, picture=wording.picture(1))
     if role in PREVIOUS_ROLES and shot.previous:
         yield from _carried(wording, shot.previous)
-    shows_the_side = role in (RefRole.BACKGROUND_CHAIN_REF, RefRole.PREVIOUS_SHOT_SAME_FRAME_ZOOMED)
-    is_upright = shot.focus in (Focus.SCENE, Focus.FACE)
-    if shot.plate and is_upright and not shows_the_side and (side := wording.side_faced(plan.plate_by_id[shot.plate])):
-        yield wording.fixed("still.side", side=side)
+    yield from _side(wording, shot, role)
     entry = plan.scene_by_key.get(shot.scene)
     if fixed := [each.description for each in entry.fixed_elements if shot.framing in each.framings] if entry else []:
         wording.note("the scene's fixed elements", repr(fixed))
         yield wording.fixed("still.fixed", elements=wording.items(map(wording.rewritten, fixed)))
+
+
+def _side(wording: WordingV2, shot: Shot, role: RefRole | None) -> Iterator[str]:
+    """A whole side of the set would widen a close-up, which gets a patch of it, and only if no picture shows it."""
+    plan, is_close = wording.plan, shot.framing.is_close
+    is_shown = role in (RefRole.BACKGROUND_CHAIN_REF, RefRole.PREVIOUS_SHOT_SAME_FRAME_ZOOMED) or (
+        is_close and role is RefRole.PREVIOUS_SHOT_SAME_ROOM and not _has_turned(plan, shot)
+    )
+    is_upright = shot.focus in (Focus.SCENE, Focus.FACE)
+    if shot.plate and is_upright and not is_shown and (side := wording.side_faced(plan.plate_by_id[shot.plate])):
+        yield wording.fixed("still.patch" if is_close else "still.side", side=side)
 
 
 def _has_turned(plan: Plan, shot: Shot) -> bool:
@@ -156,10 +166,11 @@ def _in_words(wording: WordingV2, shot: Shot, text: str) -> list[str]:
     ]
 
 
-def _standing(wording: WordingV2) -> str:
+def _standing(wording: WordingV2, shot: Shot) -> str:
     ids = {id_ for reference in wording.payload for id_ in reference.stands_for}
     kinds = {entity.kind for entity in map(wording.entity_of, ids) if entity}
     matches = [
         wording.fixed(f"still.match.{kind}") for kind in (EntityKind.CHARACTER, EntityKind.PROP) if kind in kinds
     ]
-    return prose(*matches, wording.fixed("still.once") if matches else "", wording.fixed("still.closing"))
+    state_wins = wording.fixed("still.state_wins") if any(prop.state for prop in shot.props) else ""
+    return prose(*matches, state_wins, wording.fixed("still.once") if matches else "", wording.fixed("still.closing"))
