@@ -14,6 +14,7 @@ from roadflow.planning.directors.interface import DirectedScene, SceneBrief
 from roadflow.planning.due_scenes import Directions, interleaved, note_in
 from roadflow.planning.revisions.unplaced_work import Unplaced, broken_edges
 from roadflow.planning.scene_briefs import notes_with
+from roadflow.planning.shot_numbers import kept_in_place, numbered
 
 _CREW_FIELDS = ("camera_move", "duration_s", "sound", "vfx")
 
@@ -136,9 +137,7 @@ def _scene_shots(
             index for index, shot in enumerate(shots) if shot.lines and forgotten.lines and shot.lines > forgotten.lines
         )
         shots.insert(next(later, len(shots)), forgotten)
-    is_same = [shot.uid for shot in shots] == [shot.uid for shot in were]
-    numbers = [shot.shot for shot in were] if is_same else range(1, len(shots) + 1)
-    return [shot.model_copy(update={"shot": number}) for shot, number in zip(shots, numbers, strict=True)]
+    return numbered(kept_in_place(shots, were, kept), were)
 
 
 def _with_crew_fields(shot: Shot, old: Shot | None, provenance: Provenance) -> Shot:

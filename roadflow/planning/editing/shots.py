@@ -4,11 +4,9 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
-from itertools import count, product
-from string import ascii_uppercase
 
 from roadflow.core.errors import InputError
-from roadflow.plan.ids import shot_stem, still_key
+from roadflow.plan.ids import still_key
 from roadflow.plan.model import Plan, Previous, SceneEntry, Shot
 from roadflow.plan.names import Subjects
 from roadflow.plan.revision import PlanRevision
@@ -23,6 +21,7 @@ from roadflow.planning.editing.shot_fields import followed_through
 from roadflow.planning.editing.shot_text import with_names
 from roadflow.planning.editing.substitutions import states_in
 from roadflow.planning.edits import with_moved, with_own_shots
+from roadflow.planning.shot_numbers import inserted_number
 
 
 def set_shot(plans: ProjectPlans, still: str, fields: Fields) -> PlanEdit:
@@ -167,12 +166,6 @@ def _inserted(plans: ProjectPlans, episode: str, shots: list[Shot], place: int, 
     (shot,) = with_uids([shot], [each.uid for each in shots], revision=plans.revisions[episode].number)
     revision = with_shots(plans, episode, [*shots[:place], shot, *shots[place:]], shot)
     return PlanEdit(f"{verb} {shot.label}", still_key(episode, shot.label), [revision])
-
-
-def inserted_number(shots: Sequence[Shot], scene: str, after: Shot | None) -> str:
-    stem, taken = shot_stem(after.shot) if after else 0, {shot.shot for shot in shots if shot.scene == scene}
-    numbers = (f"{stem}{''.join(each)}" for length in count(1) for each in product(ascii_uppercase, repeat=length))
-    return next(number for number in numbers if number not in taken)
 
 
 def mended(shots: Sequence[Shot], were: Sequence[Shot]) -> tuple[list[Shot], list[str]]:

@@ -8,7 +8,8 @@ from roadflow.core.errors import InputError
 from roadflow.plan.model import Plan, Shot
 from roadflow.plan.uids import linked_by_uid, pointed, uid_of
 from roadflow.planning.editing.clashes import three_way
-from roadflow.planning.editing.shots import inserted_number, mended
+from roadflow.planning.editing.shots import mended
+from roadflow.planning.shot_numbers import inserted_number
 
 _GONE = " of an earlier draft"
 
