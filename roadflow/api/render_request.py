@@ -1,5 +1,6 @@
 """What a render covers, and what that would take."""
 
+import math
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -204,4 +205,15 @@ def price_of(project: Project, scope: RenderScope, forecasts: Iterable[Forecast]
     requests = [*scope.requests, *[typical_request(project)] * guessed]
     costs = [*(project.image_model.quote(each).estimate_usd for each in requests), *(each.cost_usd for each in unknown)]
     cost_usd = None if None in costs else round(sum(filter(None, costs), 0.0), 6)
-    return Price(len(requests), sum(each.text_calls for each in unknown), cost_usd, estimate=bool(unknown))
+    text_calls, cap_usd = sum(each.text_calls for each in unknown), _cap_usd(project, unknown, cost_usd)
+    return Price(len(requests), text_calls, cost_usd, estimate=bool(unknown), cap_usd=cap_usd)
+
+
+def _cap_usd(project: Project, unknown: list[Forecast], cost_usd: float | None) -> float | None:
+    """Planning comes first and needs room for its dearest call. The pictures then need room for theirs."""
+    if not unknown or cost_usd is None or any(each.cap_usd is None for each in unknown):
+        return None
+    room_usd = max((each.cap_usd or 0) - (each.cost_usd or 0) for each in unknown)
+    planning_usd = sum(each.cost_usd or 0 for each in unknown) + room_usd
+    drawing_usd = cost_usd + (project.image_model.quote(typical_request(project)).ceiling_usd or 0)
+    return math.ceil(round(max(planning_usd, drawing_usd) * 100, 6)) / 100

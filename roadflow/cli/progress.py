@@ -77,4 +77,5 @@ def price_in_words(price: Price) -> str:
     if not price.estimate:
         return f"{images}, sheets and plates included, at {'no cost' if price.cost_usd == 0 else cost}"
     texts = counted(price.text_calls, "text call")
-    return f"about {texts} and {images}, at {cost}: an estimate, as there are scenes to plan"
+    cap = f". A cap must be {dollars(price.cap_usd)} or more, to leave room for one call" if price.cap_usd else ""
+    return f"about {texts} and {images}, at {cost}: an estimate, as there are scenes to plan{cap}"

@@ -79,6 +79,8 @@ def finish_quote(quote: RenderQuote, max_cost: float | None, as_json: bool) -> N
         say(f"Would make {price_in_words(quote)}. Nothing was sent.")
     if max_cost is not None and (quote.cost_usd or 0) > max_cost:
         warn(f"That is more than --max-cost {dollars(max_cost)}, so the render would stop early.")
+    elif max_cost is not None and (quote.cap_usd or 0) > max_cost:
+        warn(f"With --max-cost {dollars(max_cost)} the render may stop early, and keeps what it has bought.")
     click.get_current_context().exit(1 if quote.wrong else 0)
 
 

@@ -167,6 +167,11 @@ def test_a_dry_run_names_a_cap_that_is_enough(film, server, run, monkeypatch, pa
     said = run("-C", film.root, "plan", "ep01", "--dry-run", "--max-cost", f"{price.cost_usd:.2f}").output
     assert f"A cap must be ${price.cap_usd:.2f} or more" in said
     assert "may stop early" in said
+    whole = Film.open(film.root).quote("ep01")
+    said = run("-C", film.root, "render", "ep01", "--dry-run", "--max-cost", whole.cost_usd + 0.001).output
+    assert whole.cap_usd >= price.cap_usd
+    assert f"A cap must be ${whole.cap_usd:.2f} or more" in said
+    assert "may stop early" in said
     assert (server.calls, project.ledger.episodes.plan("ep01")) == ([], None)
     direct_episode(project, project.meter(project.new_order(price.cap_usd)), "ep01", Directions())
     assert len(server.calls) < price.text_calls
