@@ -14,6 +14,7 @@ _NOTHING = ("", "~", "null")
 _NUMBER_FIELDS = ("format", "story_day")
 _DECIMAL = re.compile(r"0|-?[1-9][0-9]{0,8}")
 _STANDARD_TAG = re.compile(r"!|tag:yaml\.org,2002:(str|int|float|bool|null|seq|map)")
+_ODD_SPACE = re.compile(r"[ -]*(?:\w+:)?[\u00a0\u2007\u202f\u3000]")
 _DEEPEST = 32
 _MOST_FROM_ALIASES = 20_000_000
 
@@ -111,6 +112,8 @@ def load_yaml(text: str) -> object:
 def _advice(error: yaml.MarkedYAMLError, lines: list[str]) -> str:
     if fence := next((number for number, line in enumerate(lines, 1) if line.startswith("```")), None):
         return f"line {fence}: a code fence is no part of YAML; delete the lines of ``` and any text outside them"
+    if odd := next((number for number, line in enumerate(lines, 1) if _ODD_SPACE.match(line)), None):
+        return f"line {odd}: it has a no-break or wide space where YAML takes only a plain one; type that space again"
     if error.problem_mark is None:
         return str(error.problem)
     number = error.problem_mark.line + 1

@@ -65,6 +65,8 @@ def test_yaml_and_json_take_them_at_any_depth(tmp_path):
     [
         (PLAN.replace("C.U", "W.S"), "S1_Shot1, framing: 'W.S' is ambiguous: .*waist shot in Korea"),
         (PLAN.replace("  - {id: L01", "\t- {id: L01"), "line 4: it is indented with a tab"),
+        (PLAN.replace("style: ", "style:\u00a0"), "line 2: it has a no-break or wide space"),
+        (PLAN.replace("  - {id: L01", "\u3000- {id: L01"), "line 4: it has a no-break or wide space"),
         (f"```yaml\n{PLAN}```\n", "line 1: a code fence"),
         (f"Here is the plan:\n\n```\n{PLAN}```\n", "line 3: a code fence"),
     ],
