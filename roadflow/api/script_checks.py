@@ -8,7 +8,7 @@ from roadflow.core.counts import listed
 from roadflow.core.errors import InputError
 from roadflow.plan.ids import still_key
 from roadflow.plan.targets import Target
-from roadflow.planning.episodes import plan_lease
+from roadflow.planning.episodes import persons_turn
 from roadflow.planning.revisions.script_checks import without_script_checks
 from roadflow.project import Project
 
@@ -34,7 +34,7 @@ class ScriptCheckOperations(FilmFolder):
 
 
 def _clear(project: Project, episode: str, targets: list[Target]) -> list[str]:
-    with project.ledger.leases.hold(plan_lease(episode)):
+    with persons_turn(project, episode):
         before = project.revision(episode)
         shots = (shot for target in targets if target.episode == episode for shot in target.shots(before.plan))
         marked = {shot.uid: shot.label for shot in shots if shot.uid in before.provenance.unchecked}

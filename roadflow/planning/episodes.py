@@ -1,6 +1,9 @@
 """What every change to an episode starts with: a sound id, and the lease that makes changes take turns."""
 
+import logging
+import time
 import unicodedata
+from contextlib import AbstractContextManager
 
 from roadflow.core.errors import InputError
 from roadflow.plan.ids import checked_episode_id
@@ -8,6 +11,9 @@ from roadflow.project import Project
 
 BIBLE_LEASE = "bible"
 """One for the project, so that two episodes never hand out the same id."""
+SILENT_WAIT_S = 2.0
+LONGEST_WAIT_S = 60.0
+"""Longer than it takes for the lease of a killed process to run out."""
 
 
 def distinct_episode_id(project: Project, episode: str) -> str:
@@ -22,3 +28,21 @@ def distinct_episode_id(project: Project, episode: str) -> str:
 
 def plan_lease(episode: str) -> str:
     return f"plan:{episode}"
+
+
+def persons_turn(project: Project, episode: str | None) -> AbstractContextManager[None]:
+    """The episode's lease, or with `None` the bible's. A director may hold it for an hour, and a person is waiting."""
+    started, is_told = time.monotonic(), False
+    busy = f"{episode or 'the story bible'} is being planned or changed by another command"
+
+    def pause(seconds: float) -> None:
+        nonlocal is_told
+        waited_s = time.monotonic() - started
+        if waited_s >= LONGEST_WAIT_S:
+            raise InputError(busy, fix="try again once that has finished; nothing was changed")
+        if waited_s >= SILENT_WAIT_S and not is_told:
+            logging.getLogger("roadflow").warning("Waiting up to %.0f seconds: %s.", LONGEST_WAIT_S, busy)
+            is_told = True
+        time.sleep(seconds)
+
+    return project.ledger.leases.hold(plan_lease(episode) if episode else BIBLE_LEASE, pause)

@@ -12,7 +12,7 @@ from roadflow.plan.revision import PlanRevision
 from roadflow.planning.comment_files import WrittenComment
 from roadflow.planning.editing.commits import EditedField
 from roadflow.planning.edits import with_edits
-from roadflow.planning.episodes import distinct_episode_id, plan_lease
+from roadflow.planning.episodes import distinct_episode_id, persons_turn
 from roadflow.planning.imports.bases import base_revision
 from roadflow.planning.imports.changes import changes_between, named, overlapping
 from roadflow.planning.imports.merge import by_uid, linked
@@ -103,7 +103,7 @@ def _opened(project: Project, episode: str, path: Path) -> PlanFile:
 
 def _imported(proposer: Proposer, episode: str, identity: str, *, ask: bool, dry_run: bool) -> Imported:
     project, ledger = proposer.project, proposer.project.ledger
-    with ledger.leases.hold(plan_lease(episode)):
+    with persons_turn(project, episode):
         base, before = base_revision(ledger.episodes, episode, proposer.file.base), ledger.episodes.plan(episode)
         last = ledger.imports.held(identity, _undone(project, episode)) if base else None
         proposal = proposer.merge(before, base, last) if before and base else proposer.replacement(before)

@@ -9,7 +9,7 @@ from roadflow.plan.revision import PlanRevision
 from roadflow.plan.screenplay import Scene, Screenplay
 from roadflow.plan.script_draft import ScriptDraft
 from roadflow.planning.editing.remembered import honoured
-from roadflow.planning.episodes import distinct_episode_id, plan_lease
+from roadflow.planning.episodes import distinct_episode_id, persons_turn
 from roadflow.planning.revisions.earlier_readings import is_read_anew
 from roadflow.planning.revisions.revised_pages import as_text, with_pages
 from roadflow.planning.revisions.revised_plan import Revised, revised, with_first_script
@@ -49,7 +49,7 @@ def add_script(
     episode, episodes = distinct_episode_id(project, episode), project.ledger.episodes
     screenplay = read_screenplay(path, part=part, partial=partial)
     document = read_document(planning_doc) if planning_doc else None
-    with project.ledger.leases.hold(plan_lease(episode)):
+    with persons_turn(project, episode):
         last = episodes.draft(episode)
         if partial:
             screenplay = _laid_in(last, screenplay, path, episode)

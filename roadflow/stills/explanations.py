@@ -1,7 +1,7 @@
 """Puts messages into words for people: in names, and in English or Korean."""
 
 import tomllib
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
@@ -9,6 +9,7 @@ from pathlib import Path
 from roadflow.core.findings import Mend, Message
 from roadflow.plan.language import Language
 from roadflow.plan.model import Plan
+from roadflow.plan.names import Subjects
 from roadflow.plan.particles import agreeing
 from roadflow.rules.gates.names import Gate
 from roadflow.rules.references.roles import RefRole
@@ -41,10 +42,10 @@ class Explanation:
 
 
 class Explainer:
-    def __init__(self, plan: Plan, language: Language) -> None:
+    def __init__(self, plan: Plan, language: Language, all_subjects: Callable[[], Subjects] = dict) -> None:
         self._words = catalogue(language)
         patterns = {key.removeprefix("name."): words for key, words in self._words.items() if key.startswith("name.")}
-        self.named = cache(SubjectNames(plan, patterns).of)
+        self.named = cache(SubjectNames(plan, patterns, all_subjects).of)
 
     def explain(self, message: Message) -> Explanation:
         cause = self.explain(self._as_cause(message.cause)) if message.cause else None

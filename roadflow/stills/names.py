@@ -1,27 +1,32 @@
 """Says an id by its name, with the id beside it: "Do-jin's office suit (O02)"."""
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import cached_property
 
 from roadflow.plan.ids import LOOK_ID, split_look
-from roadflow.plan.model import Plan
+from roadflow.plan.model import Entity, Plan, Plate
+from roadflow.plan.names import Subjects
 
 
 class SubjectNames:
-    def __init__(self, plan: Plan, patterns: Mapping[str, str]) -> None:
-        """`patterns` is the catalogue's `[name]` table, in one language."""
+    def __init__(self, plan: Plan, patterns: Mapping[str, str], all_subjects: Callable[[], Subjects] = dict) -> None:
+        """`patterns` is the catalogue's `[name]` table, in one language.
+
+        `all_subjects` fetches all that the project has had: a picture may show someone who was merged or removed since.
+        """
+        self._all_subjects = all_subjects
         self._plan = plan
         self._patterns = patterns
 
     def of(self, id_: str) -> str:
-        """A shot's label, a file's name, and an id that the plan lacks stand as they are."""
+        """A shot's label, a file's name, and an unknown id stand as they are."""
         name = self._name(id_)
         return self._patterns["with_id"].format(name=name, id=id_) if name else id_
 
     def _name(self, id_: str) -> str | None:
-        entities = self._plan.entity_by_id
-        if plate := self._plan.plate_by_id.get(id_):
+        entities = self._entities
+        if isinstance(plate := self._subjects.get(id_), Plate) and plate.location in entities:
             return self._patterns["plate"].format(place=entities[plate.location].name)
         if id_ in entities:
             return self._owned(id_)
@@ -38,15 +43,23 @@ class SubjectNames:
 
     def _owned(self, id_: str) -> str:
         """An outfit that only one person wears is theirs."""
-        entities, wearers = self._plan.entity_by_id, self._wearers.get(id_, [])
+        entities, wearers = self._entities, self._wearers.get(id_, [])
         if len(wearers) != 1 or self._holds_name(id_, wearers[0]):
             return entities[id_].name
         return self._patterns["owned"].format(who=entities[wearers[0]].name, outfit=entities[id_].name)
 
     def _holds_name(self, outfit: str, character: str) -> bool:
         """Directors often name an outfit after its wearer, who is then not said twice."""
-        entities = self._plan.entity_by_id
+        entities = self._entities
         return entities[outfit].name.casefold().startswith(entities[character].name.casefold())
+
+    @cached_property
+    def _subjects(self) -> Subjects:
+        return {**self._all_subjects(), **self._plan.entity_by_id, **self._plan.plate_by_id}
+
+    @cached_property
+    def _entities(self) -> dict[str, Entity]:
+        return {id_: each for id_, each in self._subjects.items() if isinstance(each, Entity)}
 
     @cached_property
     def _wearers(self) -> dict[str, list[str]]:

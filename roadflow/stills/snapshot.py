@@ -132,7 +132,8 @@ class EpisodeSnapshot:
 
     @cached_property
     def _explainers(self) -> dict[Language, Explainer]:
-        return {language: Explainer(self.plan, language) for language in Language}
+        subjects = self.project.ledger.episodes.subjects
+        return {language: Explainer(self.plan, language, subjects) for language in Language}
 
     @cached_property
     def _reasons(self) -> Reasons:

@@ -20,7 +20,7 @@ from roadflow.plan.validation import plan_problems
 from roadflow.planning.bibles import by_id
 from roadflow.planning.editing.clashes import differences
 from roadflow.planning.editing.project_plans import PlanEdit, ProjectPlans
-from roadflow.planning.episodes import BIBLE_LEASE, plan_lease
+from roadflow.planning.episodes import persons_turn
 from roadflow.planning.plan_pictures import images_of, picture_problems, stored_pictures
 from roadflow.project import Project
 
@@ -58,10 +58,9 @@ def commit(
 @contextmanager
 def turn(project: Project, episode: str | None) -> Iterator[None]:
     """Waits for directors and imports. Leases are taken in the order in which they take them."""
-    keys = [plan_lease(episode)] if episode else [*map(plan_lease, project.ledger.episodes.ids()), BIBLE_LEASE]
     with ExitStack() as held:
-        for key in keys:
-            held.enter_context(project.ledger.leases.hold(key))
+        for each in [episode] if episode else [*project.ledger.episodes.ids(), None]:
+            held.enter_context(persons_turn(project, each))
         yield
 
 

@@ -1,12 +1,13 @@
 """Takes a change back, or puts it back, by a new change. Pictures hang on requests and uids, so none is lost."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from roadflow.core.counts import listed
 from roadflow.core.errors import InputError
 from roadflow.plan.changes import Action, ChangeNote, Remembered, StoredChange
 from roadflow.plan.model import Plan
+from roadflow.plan.names import with_id
 from roadflow.plan.revision import PlanRevision
 from roadflow.plan.script_draft import ScriptDraft
 from roadflow.plan.uids import linked_by_uid, pointed, uid_of
@@ -31,11 +32,22 @@ def undo(project: Project, episode: str, author: str | None, *, redo: bool = Fal
         named = next(each for each in log if each.number == change.note.reverts) if redo else change
         summary = f"{'redid' if redo else 'undid'}: {named.note.summary}"
         notes = [f"It was undone in {each} too." for each in change.revisions if each != episode and not redo]
+        notes += _directed_since(change, log, episodes)
         if change.note.action is Action.SCRIPT and not any(draft for _, draft in reverted):
             notes.append("It was the episode's first script, which stays.")
         edit = PlanEdit(summary, episode, [revision for revision, _ in reverted], notes)
         note = ChangeNote(Action.REDO if redo else Action.UNDO, summary, author, reverts=change.number)
         return store(project, plans, edit, note, [draft for _, draft in reverted if draft])
+
+
+def _directed_since(change: StoredChange, log: Sequence[StoredChange], episodes: Episodes) -> Iterator[str]:
+    """A director that honoured a merge or a removal left no trace of whom it would have cast."""
+    later = (each for each in log if each.number > change.number and each.note.action is Action.DIRECTION)
+    directed = sorted({episode for each in later if not each.undone for episode in each.revisions})
+    if directed and (retired := change.note.remembers.retired):
+        subjects = episodes.subjects()
+        names = listed([with_id(subjects[id_]) for id_ in retired])
+        yield f"Scenes of {listed(directed)} were directed meanwhile without {names}. They stay so: check their shots."
 
 
 def _last(episode: str, log: Sequence[StoredChange], *, redo: bool) -> StoredChange:

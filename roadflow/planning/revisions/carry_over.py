@@ -45,13 +45,20 @@ def carried(source: PlanRevision, old: Scene, new: Scene) -> CarriedScene:
     cut = tuple(
         span for each in scene.record.cut if lines.standing(each) is not Standing.OPEN and (span := lines.lines(each))
     )
+    moved = (lines.lines(each) for each in scene.record.cut if lines.standing(each) is Standing.OPEN)
+    reopened = list(filter(None, moved))
     scene.record = scene.record.replace(cut=cut)
     scene.shots = [_followed(shot, lines) for shot in scene.shots]
     if content_hash(old) != content_hash(new):
         _mark_changed(scene, were, lines)
+        scene.unplaced += [Unplaced(_reopened(span), shot) for span in reopened for shot in were[:1]]
         if scene.entry and not lines.has_same_heading:
             scene.entry = scene.entry.model_copy(update={"heading": new.heading})
     return scene
+
+
+def _reopened(span: tuple[int, int]) -> str:
+    return f"a shot was removed from its scene, and may be directed again, as its lines changed (line {span[0]} on)"
 
 
 def _followed(shot: Shot, lines: LineMap) -> Shot:

@@ -7,7 +7,7 @@ from roadflow.core.errors import InputError
 from roadflow.plan.ids import defuse_ids
 from roadflow.plan.model import Entity
 from roadflow.plan.revision import PlanRevision
-from roadflow.planning.episodes import plan_lease
+from roadflow.planning.episodes import persons_turn
 from roadflow.project import Project
 from roadflow.reports.grounding.bible import Doubt, LocationBible, quoted_span
 from roadflow.reports.grounding.dossier import Dossier
@@ -34,7 +34,7 @@ def apply_bible(project: Project, dossier: Dossier, bible: LocationBible) -> App
     required, forbidden = (
         _sendable([each.fact for each in cues]) for cues in (bible.required_cues, bible.forbidden_cues)
     )
-    with project.ledger.leases.hold(plan_lease(episode)):
+    with persons_turn(project, episode):
         before = project.revision(episode)
         if (location := before.plan.entity_by_id.get(dossier.location.id)) is None:
             raise InputError(f"another command took {dossier.location.id} out of {episode}", fix="run this again")
