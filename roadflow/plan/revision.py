@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from enum import StrEnum
-from typing import Self
+from typing import Literal, Self
 
 from pydantic import BaseModel, ConfigDict
 
@@ -30,6 +30,20 @@ class Note:
     """The old shot that it is about. `None` is the whole scene."""
 
 
+@dataclass(frozen=True, slots=True)
+class Appearance:
+    """The outfit that a person chose for a character through a whole scene, or the id of their other age."""
+
+    character: str
+    field: Literal["outfit", "id"]
+    value: str | None
+
+    def applied(self, part: SceneBible) -> SceneBible:
+        change: dict[str, str | None] = {self.field: self.value}
+        cast = (each.model_copy(update=change) if each.id == self.character else each for each in part.cast)
+        return part.model_copy(update={"cast": tuple(dict.fromkeys(cast))})
+
+
 class _Record(BaseModel):
     model_config = ConfigDict(frozen=True)
 
@@ -49,6 +63,17 @@ class SceneRecord(_Record):
     """The lines of the shots that people deleted, which a director may not bring back."""
     edited_fields: tuple[str, ...] = ()
     """Of the scene's entry in the plan."""
+    appearances: tuple[Appearance, ...] = ()
+    """Oldest first. They hold for each part that a director writes for the scene."""
+
+    def with_part(self, part: SceneBible | None) -> Self:
+        """A new note is a person's word too, and the later one."""
+        appearances = self.appearances
+        if part and part.note and part.note != (self.part.note if self.part else ""):
+            appearances = tuple(each for each in appearances if each.applied(part) == part)
+        for each in appearances:
+            part = part and each.applied(part)
+        return self.replace(part=part, appearances=appearances)
 
 
 class Provenance(_Record):

@@ -99,15 +99,18 @@ def with_bible(
     subjects = {**world.subjects, **new}
     for id_ in brief.placeholders & answered.keys():
         subjects[id_] = _described_anew(world.placeholders[id_], subjects[id_], answered[id_])
-    parts = {scene.key: bible.scenes.get(scene.key) for scene in brief.open_scenes}
+    provenance = revision.provenance
+    records = {
+        key: provenance.scene(key).with_part(bible.scenes.get(key)).replace(part_is_outdated=False)
+        for key in (scene.key for scene in brief.open_scenes)
+    }
+    parts = {key: record.part for key, record in records.items()}
     needed = [id_ for part in parts.values() if part for id_ in part.ids]
     faults = [f"scene {key} has no part" for key, part in parts.items() if part is None]
     faults += [f"{id_} is used and not defined" for id_ in needed if id_ not in subjects]
     plan = holding(revision.plan, subjects, (*new, *needed))
     if faults := faults or [*map(str, plan_problems(plan))]:
         raise RoadflowError(f"the story bible does not hold together: {faults[0]}", fix="try another text model")
-    provenance = revision.provenance
-    records = {key: provenance.scene(key).replace(part=part, part_is_outdated=False) for key, part in parts.items()}
     is_draft = director == DRAFT_DIRECTOR
     provenance = provenance.replace(
         draft=brief.draft.number,

@@ -79,7 +79,13 @@ def captioned(plan: Plan, renamed: tuple[str, ...]) -> Plan:
 
 
 def _record(record: SceneRecord, retired: Retired) -> SceneRecord:
-    return record.replace(part=retired_part(record.part, retired)) if record.part else record
+    appearances = tuple(
+        replace(each, character=character, value=value)
+        for each in record.appearances
+        if (character := retired.get(each.character, each.character))
+        and ((value := retired.get(each.value or "", each.value)) or each.field == "outfit")
+    )
+    return record.replace(part=record.part and retired_part(record.part, retired), appearances=appearances)
 
 
 def _subject(subject: Entity | Plate, retired: Retired, known: Subjects) -> Entity | Plate:

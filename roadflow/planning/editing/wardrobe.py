@@ -7,7 +7,7 @@ from roadflow.core.counts import counted
 from roadflow.core.errors import InputError
 from roadflow.plan.model import Entity, Shot
 from roadflow.plan.names import find_entity, with_id
-from roadflow.plan.revision import PlanRevision
+from roadflow.plan.revision import Appearance, PlanRevision
 from roadflow.plan.targets import Target
 from roadflow.plan.uids import linked_by_uid
 from roadflow.plan.vocabulary import EntityKind
@@ -27,7 +27,7 @@ def dress(plans: ProjectPlans, character: str, outfit: str | None, targets: Sequ
         return with_present_looks(shot.model_copy(update={"cast": cast}), shot.cast)
 
     summary = f"dressed {with_id(who)} in {with_id(worn) if worn else 'no outfit'}"
-    return _through(plans, who, targets, dressed, change, summary)
+    return _through(plans, who, targets, dressed, Appearance(who.id, "outfit", change["outfit"]), summary)
 
 
 def recast(plans: ProjectPlans, character: str, other_age: str, targets: Sequence[Target]) -> PlanEdit:
@@ -40,7 +40,8 @@ def recast(plans: ProjectPlans, character: str, other_age: str, targets: Sequenc
     def aged(shot: Shot) -> Shot:
         return shot if shot.member(other.id) else substituted(shot, {who.id: other.id}, plans.subjects)
 
-    return _through(plans, who, targets, aged, {"id": other.id}, f"recast {with_id(who)} as {with_id(other)}")
+    summary = f"recast {with_id(who)} as {with_id(other)}"
+    return _through(plans, who, targets, aged, Appearance(who.id, "id", other.id), summary)
 
 
 def _through(
@@ -48,7 +49,7 @@ def _through(
     who: Entity,
     targets: Sequence[Target],
     changed: Callable[[Shot], Shot],
-    wardrobe: dict[str, str | None],
+    appearance: Appearance,
     summary: str,
 ) -> PlanEdit:
     revisions, found, where = [], 0, ", ".join(target.text for target in targets)
@@ -64,17 +65,17 @@ def _through(
                 own += [shots[place]] if shots[place] != shot else []
         revision = with_shots(plans, episode, shots, *own)
         scenes = {shot.scene for target in aimed if target.shot is None for shot in target.shots(plans.seen(episode))}
-        revisions.append(_with_wardrobe(revision, scenes & {shot.scene for shot in own}, who.id, wardrobe))
+        revisions.append(_with_appearance(revision, scenes & {shot.scene for shot in own}, appearance))
     if not found:
         raise InputError(f"{with_id(who)} is in no shot of {where}", "`roadflow entity list` shows each one's scenes")
     return PlanEdit(f"{summary} in {counted(found, 'shot')} of {where}", who.id, revisions)
 
 
-def _with_wardrobe(revision: PlanRevision, scenes: set[str], who: str, change: dict[str, str | None]) -> PlanRevision:
+def _with_appearance(revision: PlanRevision, scenes: set[str], appearance: Appearance) -> PlanRevision:
     """A shot that a director adds to one of these scenes then matches the others."""
     records = dict(revision.provenance.scenes)
     for key in scenes:
-        if part := revision.provenance.scene(key).part:
-            cast = [each.model_copy(update=change) if each.id == who else each for each in part.cast]
-            records[key] = records[key].replace(part=part.model_copy(update={"cast": tuple(dict.fromkeys(cast))}))
+        record = revision.provenance.scene(key)
+        part = record.part and appearance.applied(record.part)
+        records[key] = record.replace(part=part, appearances=(*record.appearances, appearance))
     return replace(revision, provenance=revision.provenance.replace(scenes=records))
