@@ -128,3 +128,9 @@ def test_each_continuity_warning_is_worded_with_its_field(tmp_path):
     assert {each.mend.field for each in snapshot.cautions(snapshot.stills[1], Language.KO)} == {
         *("cast.outfit", "cast.state", "cast.position", "cast.facing", "props")
     }
+
+
+def test_a_first_cause_stands_alone_in_korean(drawn):
+    drawn.configure(top='language = "ko"')
+    said = drawn.run("use", "C02", drawn.root / "mood.png").output
+    assert "\n  Do-jin(C02)에 직접 넣은 그림이 생겼습니다" in said
