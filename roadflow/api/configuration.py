@@ -4,9 +4,11 @@ import os
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Literal, get_args
+from urllib.parse import urlsplit
 
 import tomlkit
 from dotenv import set_key, unset_key
+from pydantic import HttpUrl
 
 from roadflow.api.effects import Effects, refresh_boards
 from roadflow.api.states import StateOperations
@@ -19,13 +21,26 @@ from roadflow.providers.costs import Spending
 from roadflow.stills.resolved import State
 from roadflow.stills.snapshot import EpisodeSnapshot
 
-SettingName = Literal["text.model", "image.model", "image.aspect_ratio", "max_cost_usd", "language"]
+SettingName = Literal[
+    "text.model",
+    "text.base_url",
+    "image.model",
+    "image.base_url",
+    "review.model",
+    "image.aspect_ratio",
+    "max_cost_usd",
+    "language",
+]
 
 
 @dataclass(frozen=True)
 class Configuration:
     text_model: str
     image_model: str
+    review_model: str
+    text_base_url: str | None
+    image_base_url: str | None
+    """These two leave out a password or query, which may be a key."""
     aspect_ratio: str
     max_cost_usd: float | None
     language: str
@@ -45,6 +60,7 @@ class Diagnosis:
     status: str
     detail: str
     fix: str
+    case: str = ""
 
 
 class ConfigurationOperations(StateOperations):
@@ -56,6 +72,9 @@ class ConfigurationOperations(StateOperations):
         return Configuration(
             text_model=settings.text.model,
             image_model=settings.image.model,
+            review_model=settings.review.model,
+            text_base_url=_public_address(settings.text.base_url),
+            image_base_url=_public_address(settings.image.base_url),
             aspect_ratio=settings.image.aspect_ratio,
             max_cost_usd=settings.max_cost_usd,
             language=settings.language,
@@ -72,6 +91,12 @@ class ConfigurationOperations(StateOperations):
         document = tomlkit.parse(path.read_text(encoding="utf-8-sig"))
         for name, value in changes.items():
             section, _, key = name.rpartition(".")
+            if key == "base_url" and any(sign in str(value) for sign in "@?"):
+                raise InputError(
+                    f"{name} may hold a key",
+                    fix="give the address alone, and save the key as a key",
+                    case="key_in_address",
+                )
             table = document.setdefault(section, tomlkit.table()) if section else document
             if value is None:
                 table.pop(key, None)
@@ -103,7 +128,14 @@ class ConfigurationOperations(StateOperations):
         """What would stop a render. It makes no call."""
         from roadflow.api.doctor import examine
 
-        return [Diagnosis(name, each.status, each.detail, each.fix) for name, each in examine(self.root)]
+        return [Diagnosis(name, each.status, each.detail, each.fix, each.case) for name, each in examine(self.root)]
+
+
+def _public_address(url: HttpUrl | None) -> str | None:
+    if url is None:
+        return None
+    parts = urlsplit(str(url))
+    return f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}{parts.path}"
 
 
 def _stale(snapshots: Iterable[EpisodeSnapshot]) -> list[str]:

@@ -35,10 +35,11 @@ class Verdict:
     facts: dict[str, object] = field(default_factory=dict)
     """For programs."""
     exit_code: int = 0
+    case: str = ""
 
     @classmethod
     def of(cls, error: RoadflowError) -> "Verdict":
-        return cls(Status.FAILED, error.cause, error.fix, exit_code=error.exit_code)
+        return cls(Status.FAILED, error.cause, error.fix, exit_code=error.exit_code, case=error.case)
 
 
 def examine(folder: Path, *, live: bool = False) -> Iterator[tuple[str, Verdict]]:
@@ -112,7 +113,9 @@ def _priced(project: Project, name: str, facts: TextFacts | ImageFacts, price: s
     if price is None:
         fix = f'give its prices under [models."{name}"] in roadflow.toml'
         if project.settings.max_cost_usd is not None:
-            raise InputError(f"the price of {name} is unknown, so max_cost_usd cannot be held", fix)
+            raise InputError(
+                f"the price of {name} is unknown, so max_cost_usd cannot be held", fix, case="price_unknown"
+            )
         return Verdict(Status.WARNING, f"the price of {name} is unknown, so --max-cost is refused", fix)
     if facts.retires:
         return Verdict(Status.WARNING, f"{name}: {price}. It retires on {facts.retires}", fix=move)

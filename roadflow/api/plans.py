@@ -155,6 +155,7 @@ def _refuse_downgrade(project: Project, episode: str, due: list[str]) -> None:
             f"a model directed {counted(len(paid), 'scene')} here, and text.model is now draft",
             fix="set text.model, or add --yes to replace them with draft coverage",
             remedies=[Remedy("yes", "replace them with draft coverage")],
+            case="downgrade",
         )
 
 

@@ -61,6 +61,7 @@ def require_holdable_caps(project: Project, max_cost_usd: float | None, price: P
         raise InputError(
             f"the price of {model} is unknown, so a cost cap cannot be held",
             fix=f'give its prices under [models."{model}"] in roadflow.toml, or run without a cap',
+            case="price_unknown",
         )
 
 

@@ -27,6 +27,7 @@ def decode(data: bytes, name: str) -> DecodedText:
         raise InputError(
             f"{name} is not text in UTF-8, UTF-16, CP949 or Windows-1252, or it is cut short or damaged",
             fix="open it in an editor, check that it reads well, and save it as UTF-8",
+            case="unreadable_format",
         )
     text = re.sub(r"\r\r\n|\r\n?", "\n", str(match)).lstrip("\ufeff").rstrip("\x00\x1a")
     return DecodedText(unicodedata.normalize("NFC", text), match.encoding)

@@ -22,6 +22,8 @@ class Problem:
     cause: str
     fix: str
     remedies: tuple[Remedy, ...] = ()
+    case: str = ""
+    """Which of its code's common causes this is, for a page that has words of its own for it."""
 
 
 class RoadflowError(Exception):
@@ -30,15 +32,16 @@ class RoadflowError(Exception):
     code: ClassVar[str] = "error"
     exit_code: ClassVar[int] = 1
 
-    def __init__(self, cause: str, fix: str = "", *, remedies: Sequence[Remedy] = ()) -> None:
+    def __init__(self, cause: str, fix: str = "", *, remedies: Sequence[Remedy] = (), case: str = "") -> None:
         super().__init__(cause, fix)
         self.cause = cause
         self.fix = fix
         self.remedies = tuple(remedies)
+        self.case = case
 
     @property
     def problem(self) -> Problem:
-        return Problem(self.code, self.cause, self.fix, self.remedies)
+        return Problem(self.code, self.cause, self.fix, self.remedies, self.case)
 
     def __str__(self) -> str:
         return f"{self.cause}\nFix: {self.fix}" if self.fix else self.cause

@@ -186,9 +186,13 @@ class Keys:
 
     def require(self, name: str) -> str:
         if not (key := self.get(name)):
-            raise InputError(f"{name} is not set", fix=f"put {name}=... in the project's .env, or in the environment")
+            raise InputError(
+                f"{name} is not set",
+                fix=f"put {name}=... in the project's .env, or in the environment",
+                case="key_missing",
+            )
         if not (key.isascii() and key.isprintable()):
-            raise InputError(f"{name} holds characters that no key has", fix="copy the key again")
+            raise InputError(f"{name} holds characters that no key has", fix="copy the key again", case="key_garbled")
         return key
 
     def redact(self, text: str) -> str:

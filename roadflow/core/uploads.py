@@ -24,12 +24,14 @@ def read_picture(path: Path) -> bytes:
                 f"the picture {path} {'is a folder' if path.is_dir() else 'does not exist'}", fix="correct the path"
             )
         if path.stat().st_size > MOST_BYTES:
-            raise InputError(f"the picture {path} is over {MOST_BYTES // 2**20} MB", fix="save a smaller copy")
+            raise InputError(
+                f"the picture {path} is over {MOST_BYTES // 2**20} MB", fix="save a smaller copy", case="picture_size"
+            )
         with warnings.catch_warnings(action="ignore"):
             return _usable(path.read_bytes(), path)
     except (OSError, ValueError, SyntaxError, Image.DecompressionBombError, ImageCms.PyCMSError) as error:
         cause = "it is not a picture of a known type" if isinstance(error, UnidentifiedImageError) else error
-        raise InputError(f"the picture {path} cannot be read: {cause}", _SAVE_AGAIN) from error
+        raise InputError(f"the picture {path} cannot be read: {cause}", _SAVE_AGAIN, case="not_a_picture") from error
 
 
 def _usable(data: bytes, path: Path) -> bytes:
@@ -38,6 +40,7 @@ def _usable(data: bytes, path: Path) -> bytes:
         raise InputError(
             f"the picture {path} is {image.width} by {image.height} pixels",
             fix=f"use one with at least {SHORTEST_SIDE} pixels a side and at most {MOST_PIXELS:,} in all",
+            case="picture_size",
         )
     image.load()
     upright = image.getexif().get(ExifTags.Base.Orientation, 1) == 1

@@ -1,12 +1,13 @@
 // The app. It shows what the server reads from the project, and sends it what the user does.
 
-import { options, problemView } from "./app/actions.js";
+import { options } from "./app/actions.js";
 import { get, problemOf } from "./app/api.js";
 import { dropTarget } from "./app/files.js";
 import { handOverPage, takeFiles } from "./app/hand-over.js";
 import { appHost } from "./app/host.js";
 import { followJobs, jobMessages } from "./app/jobs.js";
 import { boardPage, castPage, planTools, reviewPage, unplannedPage } from "./app/pages.js";
+import { problemView } from "./app/problems.js";
 import { selectionBar } from "./app/review.js";
 import { episodeInView, listen, refresh, session } from "./app/session.js";
 import { SHORTCUTS } from "./app/shortcuts.js";

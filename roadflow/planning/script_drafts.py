@@ -92,6 +92,7 @@ def _refuse_mass_removal(comparison: Comparison, path: Path, episode: str) -> No
             f"{path.name} would remove {removed} of the {total} scenes of {episode}",
             fix="add --partial if it holds revised pages only, check --episode, or add --yes if this is meant",
             remedies=[Remedy("partial", "take it as revised pages only"), Remedy("yes", "remove those scenes")],
+            case="scenes_removed",
         )
 
 

@@ -50,7 +50,7 @@ class HostedModel:
         try:
             return self.keys.require(self.key_name)
         except InputError as error:
-            raise HaltError(error.cause, error.fix) from None
+            raise HaltError(error.cause, error.fix, case=error.case) from None
 
     def explained(self, failure: CallError) -> CallError:
         """A retirement date blocks no call, as such dates slip. It explains a halt once the provider turns one down."""

@@ -40,8 +40,8 @@ class CallError(RoadflowError):
 
     code = "call.failed"
 
-    def __init__(self, cause: str, fix: str = "", bill: Bill | None = FREE) -> None:
-        super().__init__(cause, fix)
+    def __init__(self, cause: str, fix: str = "", bill: Bill | None = FREE, *, case: str = "") -> None:
+        super().__init__(cause, fix, case=case)
         self.bill = bill
 
 

@@ -63,6 +63,7 @@ def parse(document: Document, name: str, part: int | None, *, partial: bool = Fa
             f"{name} has no scenes: no line in it reads as a scene heading",
             fix="check that it is the script, and start each scene with a line such as "
             "'INT. KITCHEN - NIGHT' or 'S#1. 부엌 / 밤'",
+            case="no_scenes",
         )
     reader = ElementReader(_layout([each for one in parts for each in one.passages]), paragraphs=document.paragraphs)
     chosen = parts if part is None else [_nth(parts, part, name)]
@@ -86,7 +87,7 @@ def _nth(parts: list[_Part], part: int, name: str) -> _Part:
     if not 1 <= part <= len(parts):
         held = "one episode" if len(parts) == 1 else f"{len(parts)} episodes"
         fix = "leave out --part" if len(parts) == 1 else f"give --part a number from 1 to {len(parts)}"
-        raise InputError(f"{name} has no part {part}: it holds {held}", fix=fix)
+        raise InputError(f"{name} has no part {part}: it holds {held}", fix=fix, case="no_such_part")
     return parts[part - 1]
 
 

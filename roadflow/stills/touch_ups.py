@@ -23,6 +23,7 @@ def touch_up_of(resolver: Resolver, resolved: ResolvedPicture, text: str, region
         raise InputError(
             "the sketch renderer draws from the plan's fields, and cannot follow words, so it cannot touch up",
             fix="edit the plan, or set image.model to an image model",
+            case="touch_up_sketch",
         )
     if model.max_references == 0:
         raise InputError(
@@ -34,7 +35,7 @@ def touch_up_of(resolver: Resolver, resolved: ResolvedPicture, text: str, region
     if parent is None:
         holding = ", or approve it to touch it up as it is" if resolved.shown else ""
         cause = f"{name} is stale" if resolved.shown else f"{name} has no picture to touch up"
-        raise InputError(cause, fix=f"run `roadflow render {name}` first{holding}")
+        raise InputError(cause, fix=f"run `roadflow render {name}` first{holding}", case="touch_up_stale")
     if is_card(resolved.requests[0]) and not parent.is_own:
         raise InputError(f"{name} is a card, which no model draws", fix="edit its text in the plan")
     if fault := resolver.inventory.fault(parent.picture):

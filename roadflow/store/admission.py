@@ -65,6 +65,7 @@ def _is_agreed(connection: Connection, order: Order) -> bool:
         raise CostCapError(
             f"stopped after the {counted(most, 'image call')} agreed to, as more have become due since",
             fix="run it again to see the price of the rest; what was made is kept",
+            case="more_became_due",
         )
     return bought + _count(connection, IN_FLIGHT & (calls.c.order_id == order.id), CallKind.IMAGE) < most
 
@@ -76,6 +77,7 @@ def _fits(connection: Connection, call: Call, cap_usd: float, scope: ColumnEleme
         raise CostCapError(
             f"the price of {call.model} is unknown, so {name} cannot be held",
             fix="give its prices under [models] in roadflow.toml, or remove the cap",
+            case="price_unknown",
         )
     if ceiling_usd == 0:
         return True
@@ -88,5 +90,6 @@ def _fits(connection: Connection, call: Call, cap_usd: float, scope: ColumnEleme
             f"stopped at the cap of {dollars(cap_usd)}: {dollars(spent_usd)} is spent, and the next call could cost "
             f"{dollars(ceiling_usd)}",
             fix=f"raise {name}, and run it again; what was made is kept",
+            case="cap_reached",
         )
     return total_usd + ceiling_usd <= cap_usd + ROUNDING_USD

@@ -127,6 +127,11 @@ def dress(
     return jobs.followed_up(film.dress(character, outfit, *targets, base=base))
 
 
+@router.post("/entities/recast")
+def recast(film: TheFilm, jobs: TheJobs, character: Text, other_age: Text, targets: Texts, base: Base = None) -> Edited:
+    return jobs.followed_up(film.recast(character, other_age, *targets, base=base))
+
+
 @router.get("/history")
 def get_history(film: TheFilm, episode: str) -> list[HistoryEntry]:
     return film.history(episode)

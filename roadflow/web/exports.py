@@ -32,9 +32,10 @@ class PlanFileWanted:
 @router.post("/exports")
 def export(film: TheFilm, wanted: ExportWanted) -> Exported:
     out = film.export_place(wanted.targets, wanted.format)
-    return film.export(
+    exported = film.export(
         *wanted.targets, out=out, per_page=wanted.per_page, paper=wanted.paper, fps=wanted.fps, comments=wanted.comments
     )
+    return film.packed(exported)
 
 
 @router.post("/exports/plan")

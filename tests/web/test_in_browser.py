@@ -75,11 +75,12 @@ def test_start_leads_from_an_empty_folder_to_a_sketched_board_that_follows_edits
         press(tab, "Add as a new draft")
         expect(tab.locator(".dialog tbody")).to_have_text("2AddedINT. HALL - DAY")
         press(tab, "Close")
-        settings = tmp_path / "roadflow.toml"
-        text_settings = f'[text]\nbase_url = "{words.base_url("google")}"'
-        settings.write_text(settings.read_text("utf-8").replace("[text]", text_settings), "utf-8")
+        tab.get_by_text("Your own server").click()
+        tab.locator('[data-setting="text.base_url"] button').click()
+        tab.keyboard.type(f"{words.base_url('google')}\n")
+        expect(tab.locator('[data-setting="text.base_url"]')).to_contain_text(words.base_url("google"))
         tab.get_by_label("Who plans the shots").select_option("google:gemini-4-hydrogen")
-        expect(tab.locator(".toast")).to_contain_text("Saved")
+        wait_until(lambda: Film.open(tmp_path).configuration().text_model != "draft")
         tab.get_by_label("Spending cap").fill("50")
         tab.locator("[data-key=GEMINI_API_KEY] button").click()
         tab.keyboard.type("k\n")
@@ -96,6 +97,15 @@ def test_start_leads_from_an_empty_folder_to_a_sketched_board_that_follows_edits
         press(tab, "Go on")
         expect(tab.locator(".messages")).to_contain_text("Planned")
         assert any("From the doorway." in json.dumps(call.json) for call in words.calls)
+
+        asked = len(words.calls)
+        press(tab, "Direct again")
+        press(tab, "See the price")
+        expect(tab.locator(".messages")).to_contain_text("costs money")
+        assert len(words.calls) == asked
+        press(tab, "Go on")
+        expect(tab.locator(".unplanned, .job")).to_have_count(0)
+        assert len(words.calls) > asked
 
 
 def test_cast_and_sets_are_put_right_by_name(tab, app):
@@ -120,6 +130,38 @@ def test_cast_and_sets_are_put_right_by_name(tab, app):
     expect(card(tab, "C04")).to_have_count(0)
     assert [each.name for each in app.film.entities()] == ["서연", "마라", "red coat", "Roof"]
     assert stored(app, "S2_Shot1").cast[0].look == "C02O01" and app.images.calls == []
+
+
+def test_a_suggestion_is_accepted_or_left_and_someone_changes_age(tab, app):
+    for voice in ("RADIO", "소리"):
+        app.film.add_entity("character", voice)
+    app.film.set_entity("C02", {"same_person_as": "C01"})
+    visit(tab, app.server, "?view=cast")
+    suggested = tab.locator(".suggestions li")
+    suggested.filter(has_text="RADIO").get_by_role("button", name="Remove").click()
+    suggested.filter(has_text="소리").get_by_role("button", name="Leave as is").click()
+    expect(suggested).to_have_count(0)
+    assert {"RADIO", "소리"} & {each.name for each in app.film.entities()} == {"소리"}
+
+    card(tab, "C01").locator(".opener").click()
+    press(tab, "Change age")
+    press(tab, "Apply")
+    wait_until(lambda: stored(app, "S1_Shot1").prompt == "C02 waits.")
+
+
+def test_a_korean_page_words_an_error_and_keeps_the_original(tab, app):
+    visit(tab, app.server, "?view=review")
+    press(tab, "한국어")
+    press(tab, "자동 검사")
+    expect(tab.locator(".problem > div > p")).to_contain_text("모델을 고르세요")
+    expect(tab.get_by_text("Review is off")).to_be_hidden()
+    tab.locator(".problem summary").click()
+    expect(tab.get_by_text("Review is off")).to_be_visible()
+    press(tab, "설정으로 가기")
+    tab.get_by_label("자동 검사 모델").select_option("google:gemini-4-hydrogen")
+    wait_until(lambda: app.film.configuration().review_model == "google:gemini-4-hydrogen")
+    tab.set_input_files("#script", file("memo.txt", "장면이 없는 글."))
+    expect(tab.locator(".problem")).to_contain_text("씬 제목을 찾지 못했습니다")
 
 
 def test_a_shot_is_edited_in_names_staged_mended_moved_and_undone(tab, app):
@@ -234,8 +276,9 @@ def test_a_board_is_handed_over_and_notes_and_edits_come_back(tab, app, tmp_path
     app.desk.make()
     visit(tab, app.server, "?view=hand_over")
     assert export("pdf").read_bytes().startswith(b"%PDF") and zipfile.is_zipfile(export("xlsx"))
-    tab.locator("[data-format=otio] button").click()
-    wait_until(lambda: list(app.desk.root.glob("exports/*.otio")))
+    with zipfile.ZipFile(export("otio")) as archive:
+        timeline, *pictures = archive.namelist()
+        assert len(pictures) == 3 and all(each in archive.read(timeline).decode() for each in pictures)
     plan = export("plan").read_text(encoding="utf-8")
     tab.set_input_files("#returned", file("plan.yaml", plan.replace("Rain.", "Sleet.")))
     expect(tab.locator(".dialog tbody")).to_contain_text("Sleet.")

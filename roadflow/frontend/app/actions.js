@@ -1,12 +1,23 @@
 // Doing something on the server, and saying what came of it.
 
 import { h } from "../lib/dom.js";
-import { button, icon } from "../lib/icons.js";
+import { button } from "../lib/icons.js";
 import { cancelButton, closeDialog, dialog, tell } from "../shared/layers.js";
+import { go } from "../shared/route.js";
 import { board, set } from "../shared/state.js";
-import { hasWords, sentence, t } from "../shared/words.js";
+import { hasWords, t } from "../shared/words.js";
 import { post, problemOf } from "./api.js";
+import { problemView, remedyWords } from "./problems.js";
 import { refresh, session } from "./session.js";
+
+const MENDED_IN_SETTINGS = new Set([
+  "key_missing",
+  "no_address",
+  "cap_reached",
+  "price_unknown",
+  "review_off",
+  "call.halted",
+]);
 
 /** @typedef {Record<string, boolean>} Consents The remedies that the user has picked. */
 
@@ -30,26 +41,23 @@ export function showProblem(problem, retry) {
   if (problem.code === "offline") return tell(t("not_sent"));
   const isClash = problem.code === "edit.clash";
   const remedies = !retry ? [] : isClash ? [{ argument: "mine", words: t("keep_mine") }] : problem.remedies;
-  const choices = remedies.map(({ argument, words }) =>
-    button(null, sentence(words), () => {
+  const choices = remedies.map((remedy) =>
+    button(null, remedyWords(problem, remedy), () => {
       closeDialog();
-      retry?.(argument);
+      retry?.(remedy.argument);
     }),
   );
+  const toSettings = () => {
+    closeDialog();
+    go({ view: "start" });
+  };
+  if (MENDED_IN_SETTINGS.has(problem.case || problem.code))
+    choices.push(button(null, t("to_settings"), toSettings, { class: "primary" }));
   const title = hasWords(`problem.${problem.code}`) ? t(`problem.${problem.code}`) : t("problem.other");
   const body = problemView(remedies.length ? { ...problem, fix: "" } : problem);
   set({
     dialog: () => dialog(title, body, [button(null, t(choices.length ? "cancel" : "close"), closeDialog), choices]),
   });
-}
-
-/** @param {Problem} problem */
-export function problemView({ code, cause, fix }) {
-  const words =
-    code === "offline"
-      ? h("p", null, t("not_sent"))
-      : [h("p", null, sentence(cause)), fix && h("p.soft", null, sentence(fix))];
-  return h(".problem", { role: "alert" }, icon("warn"), h("div", null, words));
 }
 
 // Edits go one after another, and a quick second one does not clash with this tab's own first.

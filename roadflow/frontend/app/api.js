@@ -11,7 +11,7 @@ export class Refusal extends Error {
 /** @param {string} path @param {RequestInit} [init] */
 async function call(path, init) {
   const response = await fetch(path, init).catch(() => {
-    throw new Refusal({ code: "offline", cause: "", fix: "", remedies: [] });
+    throw new Refusal({ code: "offline", cause: "", fix: "", remedies: [], case: "" });
   });
   const answer = await response.json();
   if (!response.ok) throw new Refusal(answer);

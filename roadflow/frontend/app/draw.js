@@ -6,9 +6,9 @@ import { cancelButton, closeDialog, dialog } from "../shared/layers.js";
 import { go } from "../shared/route.js";
 import { redraw, set, state } from "../shared/state.js";
 import { dollars, sentence, spending, t } from "../shared/words.js";
-import { problemView } from "./actions.js";
 import { post, problemOf } from "./api.js";
 import { callWords, priceWords, startJob } from "./jobs.js";
+import { problemView } from "./problems.js";
 import { episodeInView, session } from "./session.js";
 
 /** @typedef {{ label: string, work: Work }} Scope */

@@ -9,6 +9,7 @@ import { t } from "../shared/words.js";
 import { ask, edit, labelled, options } from "./actions.js";
 import { post, upload } from "./api.js";
 import { besides, form, only } from "./forms.js";
+import { dress, otherAges, recast } from "./scene-changes.js";
 import { session } from "./session.js";
 
 const FIRST = ["name", "description", "image"];
@@ -47,6 +48,7 @@ export function entityEditor({ entry, card }) {
   if (!entry) return null;
   const { id, entity } = entry;
   const [fields, placeOf, own] = [session.forms.entity, placesIn(id), OF_KIND[entity.kind] ?? []];
+  const isSeen = entry.scenes.length > 0;
   const rest = besides(fields, [...FIRST, ...Object.values(OF_KIND).flat()]);
   return [
     form(only(fields, FIRST), entity, placeOf, "entity"),
@@ -60,7 +62,8 @@ export function entityEditor({ entry, card }) {
     h(
       ".row.foot",
       null,
-      entity.kind === "character" && button(null, t("dress"), () => dress(entry)),
+      entity.kind === "character" && isSeen && button(null, t("dress"), () => dress(entry)),
+      isSeen && otherAges(entry).length > 0 && button(null, t("recast"), () => recast(entry)),
       button(null, t("merge"), () => merge(entry), { disabled: castEntries(entity.kind).length < 2 }),
       h(
         ".tools",
@@ -152,40 +155,4 @@ function remove({ id, entity, stills }) {
       if (await edit(t("removed"), (base) => post("/api/entities/remove", { entity: id, ...on(base) }))) closePicture();
     },
   );
-}
-
-/** @param {CastEntry} entry */
-function dress({ id, entity, scenes }) {
-  const listed = found(board().scenes, scenes);
-  /** @param {string} name @param {SceneView | undefined} chosen */
-  const scene = (name, chosen) =>
-    h(
-      "select",
-      { name },
-      listed.map((each) => h("option", { value: each.id, selected: each === chosen }, `${each.id}  ${each.heading}`)),
-    );
-  const outfits = [...castEntries("outfit").map((each) => [each.id, each.entity.name]), ["", t("no_outfit")]];
-  const fields = () => [
-    labelled(t("field.outfit"), h("select", { name: "outfit", "data-first": true }, options(outfits))),
-    labelled(t("or_new_outfit"), h("input", { name: "described", placeholder: t("outfit_example") })),
-    h(
-      ".pair",
-      null,
-      labelled(t("from_scene"), scene("first", listed[0])),
-      labelled(t("to_scene"), scene("last", listed.at(-1))),
-    ),
-  ];
-  ask(`${t("dress")}: ${entity.name}`, fields, t("dress"), async ({ outfit, described, first, last }) => {
-    const name = described.trim();
-    const made =
-      name &&
-      (await edit(t("saved"), (base) =>
-        post("/api/entities/add", { kind: "outfit", name, fields: { description: name }, ...on(base) }),
-      ));
-    if (name && !made) return;
-    const targets = [`${board().head.episode}.S${first}..S${last}`];
-    edit(t("saved"), (base) =>
-      post("/api/entities/dress", { character: id, outfit: (made ? made.subject : outfit) || null, targets, base }),
-    );
-  });
 }

@@ -16,7 +16,7 @@ const MOST_CHANGES_LISTED = 200;
 const wanted = { first: "", last: "", per_page: "3", paper: "a4", comments: "", fps: "24", plan: "yaml" };
 const busy = new Set();
 
-/** @param {string} format @param {() => Promise<{ file: string, media_folder?: string | null, gaps?: unknown[], stale?: unknown[] }>} write */
+/** @param {string} format @param {() => Promise<{ file: string, gaps?: unknown[], stale?: unknown[], missing_glyphs?: string[] }>} write */
 async function handOver(format, write) {
   if (busy.has(format)) return;
   busy.add(format);
@@ -27,17 +27,16 @@ async function handOver(format, write) {
   if (!written) return;
   const name = written.file.replace(/.*[\\/]/, "");
   const [gaps, stale] = [written.gaps?.length, written.stale?.length];
-  // A timeline points at the pictures beside it, so a copy of it alone would be of no use.
-  if (!written.media_folder)
-    Object.assign(document.createElement("a"), {
-      href: `/api/exports/${encodeURIComponent(name)}`,
-      download: name,
-    }).click();
+  Object.assign(document.createElement("a"), {
+    href: `/api/exports/${encodeURIComponent(name)}`,
+    download: name,
+  }).click();
   tell(
     [
       t("exported", { file: `exports/${name}` }),
       gaps && t("with_gaps", { n: gaps }),
       stale && t("with_stale", { n: stale }),
+      written.missing_glyphs?.length && t("missing_glyphs", { characters: written.missing_glyphs.join(" ") }),
     ]
       .filter(Boolean)
       .join(" · "),
@@ -69,6 +68,7 @@ function option(name, label, choices) {
 export function handOverPage() {
   const { episode } = board().head;
   const scenes = found(board().scenes, board().head.scenes).filter((each) => each.cards.length);
+  const unplanned = board().head.scenes.length - scenes.length;
   const listed = scenes.map((each) => [each.id, `${each.id}  ${each.heading}`]);
   const range = [
     option("first", t("from_scene"), [["", t("first")], ...listed]),
@@ -105,6 +105,10 @@ export function handOverPage() {
       h(".pair", null, range),
     ),
     contactSheet(inRange.flatMap((scene) => found(board().cards, scene.cards))),
+    unplanned > 0 &&
+      !wanted.first &&
+      !wanted.last &&
+      h(".remark.stale", null, h("p", null, t("unplanned", { n: unplanned }))),
     h(
       ".exports",
       null,

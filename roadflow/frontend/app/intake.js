@@ -7,11 +7,12 @@ import { cancelButton, closeDialog, dialog, tell } from "../shared/layers.js";
 import { go } from "../shared/route.js";
 import { redraw, set } from "../shared/state.js";
 import { sentence, t } from "../shared/words.js";
-import { attempt, effectWords, labelled, problemView } from "./actions.js";
+import { attempt, effectWords, labelled } from "./actions.js";
 import { problemOf, upload } from "./api.js";
 import { drawsSketches } from "./draw.js";
 import { fileButton } from "./files.js";
 import { startJob } from "./jobs.js";
+import { problemView } from "./problems.js";
 import { session } from "./session.js";
 
 const MOST_NAMED = 24;
@@ -128,7 +129,14 @@ function readingView({ title, scenes, speeches, locations, warnings }) {
   };
   const rows = scenes.map((each) => [each.scene, each.location || each.heading, each.time, each.speakers.join(", ")]);
   return [
-    warnings.map((each) => h(".remark.stale", null, h("p", null, sentence(each)))),
+    warnings.length > 0 &&
+      h(
+        ".remark.stale",
+        null,
+        h("h3", null, t("reading_doubts", { n: warnings.length })),
+        h("p", null, t("reading_doubts_more")),
+        warnings.map((each) => h("p.soft", { lang: "en" }, sentence(each))),
+      ),
     h(".pair", null, tally("speaker_count", speeches), tally("place_count", locations)),
     h("h3", null, [title, t("scene_count", { n: scenes.length })].filter(Boolean).join(" · ")),
     table([t("scene"), t("location"), t("field.time"), t("speakers")], rows),

@@ -20,6 +20,7 @@ import { reviewButton } from "./findings.js";
 import { runningJobs, startJob } from "./jobs.js";
 import { chooseLook } from "./look.js";
 import { approvalMeter, usePicture } from "./review.js";
+import { directAgain } from "./scene-changes.js";
 import { scenesWithScript } from "./script.js";
 import { episodeInView, session } from "./session.js";
 import { arranging, ticking } from "./shot-tools.js";
@@ -69,7 +70,7 @@ export function boardPage() {
   const cards = state.withScript ? scenesWithScript(shownStills()) : wall(shownStills(), arranging);
   return [
     toolbar(shownStills, marks, [stillFilters(), script]),
-    notices(),
+    h(".row.above", null, notices(), button("retake", t("replan"), directAgain, { class: "small quiet" })),
     h("div", { key: String(state.withScript) }, cards),
   ];
 }
@@ -123,12 +124,13 @@ async function showHistory() {
   const rows = entries.map((each) => [
     moment(each.at),
     each.author,
+    t(`action.${each.action}`),
     h(each.undone ? "s" : "span", null, sentence(each.summary)),
   ]);
   const view = () =>
     dialog(
       t("history"),
-      table([t("when"), t("who"), t("what_changed")], rows),
+      table([t("when"), t("who"), t("field.kind"), t("what_changed")], rows),
       [button("redo", t("redo"), andShow(redo)), button("undo", t("undo"), andShow(undo))],
       { class: "wide" },
     );

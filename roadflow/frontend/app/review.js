@@ -7,7 +7,7 @@ import { board, found, redraw } from "../shared/state.js";
 import { t } from "../shared/words.js";
 import { attempt, effectWords } from "./actions.js";
 import { post, upload } from "./api.js";
-import { offerToDraw, scopesOf } from "./draw.js";
+import { drawsSketches, offerToDraw, scopesOf } from "./draw.js";
 import { setPhotograph } from "./entity-editor.js";
 import { fileInput } from "./files.js";
 import { exportStills } from "./hand-over.js";
@@ -65,6 +65,7 @@ export function viewerTools(now) {
       disabled: card.state === "blocked",
     }),
     card.image &&
+      !drawsSketches() &&
       (!take || take.number === card.take) &&
       button("draw", t("touch_up"), () => offerTouchUp(now), { disabled: card.state === "blocked" }),
     take && take.number !== card.take && button(null, t("choose"), () => choose(now)),

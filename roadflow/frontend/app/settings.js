@@ -2,12 +2,14 @@
 
 import { h } from "../lib/dom.js";
 import { button } from "../lib/icons.js";
+import { fold } from "../shared/details.js";
 import { pill } from "../shared/frame.js";
 import { dialog, tell } from "../shared/layers.js";
 import { set } from "../shared/state.js";
-import { sentence, spending, t } from "../shared/words.js";
+import { hasWords, language, spending, t } from "../shared/words.js";
 import { ask, attempt, effectWords, labelled, options } from "./actions.js";
 import { post } from "./api.js";
+import { explanation, original } from "./problems.js";
 import { textControl } from "./text-control.js";
 import { session } from "./session.js";
 
@@ -37,6 +39,7 @@ export function settings() {
       h("h2", null, t("models")),
       choice("text.model", now.text_model, [["draft", t("free_director")], ...plain(now.text_models)]),
       choice("image.model", now.image_model, [["sketch", t("free_sketches")], ...plain(now.image_models)]),
+      choice("review.model", now.review_model, [["off", t("no_review")], ...plain(now.text_models)]),
       h(
         ".pair",
         null,
@@ -50,6 +53,15 @@ export function settings() {
         ),
       ),
       h("p.hint", null, `${t("spent_in_project")} ${spending(now.spent)}`),
+      fold(
+        t("own_server"),
+        [
+          address("text.base_url", now.text_base_url),
+          address("image.base_url", now.image_base_url),
+          h("p.hint", null, t("own_server_hint")),
+        ],
+        { open: Boolean(now.text_base_url || now.image_base_url) },
+      ),
     ),
     h(
       "section.box.stack",
@@ -85,6 +97,35 @@ function choice(name, value, offered) {
   ]);
 }
 
+/** @param {string} name @param {string | null} value */
+function address(name, value) {
+  const label = t(`setting.${name.replace(".", "_")}`);
+  const field = () => [
+    labelled(
+      label,
+      h("input", {
+        name: "url",
+        type: "url",
+        required: true,
+        "data-first": true,
+        placeholder: value ?? "http://127.0.0.1:8080/v1",
+      }),
+    ),
+    h("p.hint", null, t("own_server_hint")),
+  ];
+  const enter = button(null, t("change"), () => ask(label, field, t("save"), ({ url }) => save(name, url)), {
+    class: "small",
+  });
+  const remove = value && button(null, t("remove"), () => save(name, null), { class: "small quiet" });
+  const isFixed = session.project.configuration.overridden.includes(name);
+  return h(
+    ".row.key",
+    { "data-setting": name },
+    h("div", null, label, h("p.hint", null, value ?? t("usual_address"))),
+    h(".tools", null, isFixed ? h("small", null, t("from_environment")) : [remove, enter]),
+  );
+}
+
 /** A key is sent and forgotten: it is no draft, so the browser does not keep it. @param {string} name */
 function keyRow(name) {
   const { keys, overridden } = session.project.configuration;
@@ -117,20 +158,23 @@ function keyRow(name) {
 async function runDoctor() {
   const found = await attempt(() => post("/api/doctor"));
   if (!found) return;
-  const rows = () =>
-    found.map(({ name, status, detail, fix }) =>
-      h(
-        "li.row",
-        null,
-        pill(status, t(`status.${status}`)),
-        h(
-          "div",
-          null,
-          h("b", null, t(`check.${name}`)),
-          h("p.soft.lines", null, sentence(detail)),
-          fix && h("p", null, sentence(fix)),
-        ),
-      ),
-    );
-  set({ dialog: () => dialog(t("doctor"), h("ul.stack.diagnoses", null, rows())) });
+  const wrongFirst = found.toSorted((one, other) => Number(one.status === "ok") - Number(other.status === "ok"));
+  set({ dialog: () => dialog(t("doctor"), h("ul.stack.diagnoses", null, wrongFirst.map(diagnosis))) });
+}
+
+/** @param {Schemas["Diagnosis"]} found */
+function diagnosis({ name, status, detail, ...rest }) {
+  const report = { cause: detail, ...rest };
+  const isUntranslated = language() !== "en" && !hasWords(`case.${report.case}`);
+  return h(
+    "li.row",
+    null,
+    pill(status, t(`status.${status}`)),
+    h(
+      "div",
+      null,
+      h("b", null, t(`check.${name}`)),
+      isUntranslated ? original(report, status !== "ok") : explanation(report),
+    ),
+  );
 }

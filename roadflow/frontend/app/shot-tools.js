@@ -51,15 +51,20 @@ export async function move(card, side, other) {
   if (route.open === card.subject) openNew(edited);
 }
 
+/** @param {string} title @param {string} why */
+export function askForDirector(title, why) {
+  ask(
+    title,
+    () => h("p", null, why),
+    t("to_settings"),
+    () => go({ view: "start" }),
+  );
+}
+
 /** @param {string} target A scene or a still. */
 export function giveNote(target) {
   if (session.project.configuration.text_model === "draft") {
-    ask(
-      t("give_note"),
-      () => h("p", null, t("note_needs_model")),
-      t("to_settings"),
-      () => go({ view: "start" }),
-    );
+    askForDirector(t("give_note"), t("note_needs_model"));
     return;
   }
   const field = () => [

@@ -66,7 +66,7 @@ function tile(entry, cards, props) {
   const worst = cards.find((each) => each.state !== "current") ?? card;
   const picture = cards.length
     ? frame(card, card.image, {}, badges(card))
-    : h(".frame.sheet", null, h(".blank", null, t("in_words")));
+    : h(".frame.sheet", null, h(".blank", null, t(entry.stills ? "in_words" : "not_needed_yet")));
   return h(
     "article.card.cell",
     { "data-subject": entry.id, ...props },

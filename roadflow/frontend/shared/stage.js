@@ -46,7 +46,8 @@ function touchUpLine(take) {
 
 /** @param {Opened} now */
 function single(now) {
-  if (!now.card.name) return h(".frame.sheet", null, h(".blank", null, t("in_words")));
+  if (!now.card.name)
+    return h(".frame.sheet", null, h(".blank", null, t(now.entry?.stills ? "in_words" : "not_needed_yet")));
   const picture = frame(now.card, now.take ? now.take.image : now.card.image, { large: true }, pins(now));
   if (now.card.shot) picture.props = { ...picture.props, class: `${picture.props.class} pinnable`, onclick: placePin };
   return picture;

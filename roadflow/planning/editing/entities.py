@@ -89,7 +89,7 @@ def remove_entity(plans: ProjectPlans, name: str) -> PlanEdit:
     shots = [(still_key(episode, shot.label), shot) for episode, plan in plans_of.items() for shot in plan.shots]
     if placed := [still for still, shot in shots if shot.location == subject.id]:
         fix = "merge it into another place with `roadflow entity merge`, or give those shots another location"
-        raise InputError(f"{with_id(subject)} is the place of {listed(placed)}", fix)
+        raise InputError(f"{with_id(subject)} is the place of {listed(placed)}", fix, case="place_in_use")
     retired = dict.fromkeys((subject.id, *(plate.id for plate in _plates(plans.subjects, subject.id))))
     new: list[Entity | Plate] = []
     if isinstance(subject, Plate):

@@ -57,7 +57,11 @@ def _last(episode: str, log: Sequence[StoredChange], *, redo: bool) -> StoredCha
     last = next((each for each in standing if each.note.action not in passed), None)
     if last is None or not last.revisions[episode][0] or (redo and last.note.action is not Action.UNDO):
         cause = f"{episode} has nothing to redo" if redo else f"{episode} has nothing to undo: this is its first plan"
-        raise InputError(cause, fix=f"`roadflow history {episode}` lists its changes")
+        raise InputError(
+            cause,
+            fix=f"`roadflow history {episode}` lists its changes",
+            case="nothing_to_redo" if redo else "nothing_to_undo",
+        )
     return last
 
 

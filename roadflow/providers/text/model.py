@@ -73,6 +73,7 @@ class TextModel:
             raise InputError(
                 f"{self.name} has no address",
                 fix=f'set {self.section}.base_url, as in base_url = "http://127.0.0.1:8080/v1"',
+                case="no_address",
             )
         return self.keys.require(self.route.key_name) if self.keys.get(self.route.key_name) else None
 

@@ -28,7 +28,9 @@ def load(path: Path, *, as_script: bool) -> Document:
     document = _read_binary(data, name) or _read_text(decode_text(data, name), path, as_script)
     limits.check_length(name, len(document.lines), sum(len(line.text) for line in document.lines))
     if not document.lines and not document.title_page:
-        raise InputError(f"{name} is empty: it has no text", fix="check that it is the right file, and was saved")
+        raise InputError(
+            f"{name} is empty: it has no text", fix="check that it is the right file, and was saved", case="file_empty"
+        )
     return document
 
 
@@ -58,7 +60,7 @@ def _read_binary(data: bytes, name: str) -> Document | None:
         return _read_compound_file(data, name)
     for signature, what in _FOREIGN.items():
         if data.startswith(signature):
-            raise InputError(f"{name} is {what}, which roadflow cannot read", fix=_SAVE_AS)
+            raise InputError(f"{name} is {what}, which roadflow cannot read", fix=_SAVE_AS, case="unreadable_format")
     return None
 
 
@@ -72,7 +74,11 @@ def _read_archive(data: bytes, name: str) -> Document:
         return read_docx(archive, name)
     if "Contents/header.xml" in archive.names:
         return read_hwpx(archive, name)
-    raise InputError(f"{name} is a ZIP-based file, but neither DOCX nor HWPX", fix=f"unpack it, or {_SAVE_AS}")
+    raise InputError(
+        f"{name} is a ZIP-based file, but neither DOCX nor HWPX",
+        fix=f"unpack it, or {_SAVE_AS}",
+        case="unreadable_format",
+    )
 
 
 def _read_compound_file(data: bytes, name: str) -> Document:
@@ -83,9 +89,17 @@ def _read_compound_file(data: bytes, name: str) -> Document:
         if has_stream("EncryptedPackage"):
             raise limits.locked(name)
         if has_stream("WordDocument"):
-            raise InputError(f"{name} is an old Word .doc file", fix="open it in Word, and save it as DOCX or PDF")
+            raise InputError(
+                f"{name} is an old Word .doc file",
+                fix="open it in Word, and save it as DOCX or PDF",
+                case="unreadable_format",
+            )
         if not has_stream("FileHeader"):
-            raise InputError(f"{name} is an old Office file such as .doc, or a truncated HWP file", fix=_SAVE_AS)
+            raise InputError(
+                f"{name} is an old Office file such as .doc, or a truncated HWP file",
+                fix=_SAVE_AS,
+                case="unreadable_format",
+            )
     from roadflow.scripts.formats.hwp import read_hwp
 
     return read_hwp(data, name)
@@ -98,7 +112,11 @@ def _read_text(text: str, path: Path, as_script: bool) -> Document:
 
         return read_fdx(text, path.name)
     if root:
-        raise InputError(f"{path.name} is a web page or an XML export, which roadflow cannot read", fix=_SAVE_AS)
+        raise InputError(
+            f"{path.name} is a web page or an XML export, which roadflow cannot read",
+            fix=_SAVE_AS,
+            case="unreadable_format",
+        )
     from roadflow.scripts.formats.text import read_text
 
     limits.check_length(path.name, text.count("\n"), len(text))

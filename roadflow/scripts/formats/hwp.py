@@ -66,7 +66,9 @@ def _refusal(code: str, name: str) -> InputError:
 
 
 def _protected(name: str, how: str) -> InputError:
-    return InputError(f"{name} is {how}", fix="ask the writer for an ordinary copy, or print it to PDF in Hangul")
+    return InputError(
+        f"{name} is {how}", fix="ask the writer for an ordinary copy, or print it to PDF in Hangul", case="file_locked"
+    )
 
 
 def _check_unpacked_size(data: bytes, name: str) -> None:

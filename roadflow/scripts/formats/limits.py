@@ -19,6 +19,7 @@ def too_large(name: str, limit: str) -> InputError:
     return InputError(
         f"{name} is too large: the limit is {limit}",
         fix="save each episode as a file of its own, without pictures, or save it as plain text",
+        case="file_too_large",
     )
 
 
@@ -26,12 +27,15 @@ def damaged(name: str, kind: str) -> InputError:
     return InputError(
         f"{name} is a damaged or truncated {kind} file",
         fix="download or copy it again, or open it in the program that made it and save a new copy",
+        case="file_damaged",
     )
 
 
 def locked(name: str) -> InputError:
     return InputError(
-        f"{name} is password-protected", fix="open it with its password, and save a copy without the password"
+        f"{name} is password-protected",
+        fix="open it with its password, and save a copy without the password",
+        case="file_locked",
     )
 
 

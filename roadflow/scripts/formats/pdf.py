@@ -63,9 +63,15 @@ def _is_picture(source: pypdfium2.PdfPage, page: Page) -> bool:
 def _check_readable(pages: list[Page], scanned: list[int], name: str) -> None:
     text = "".join(row.text for page in pages for row in page.rows)
     if not text or len(scanned) > 0.8 * len(pages):
-        raise InputError(f"{name} has no text to read: it is a scanned PDF, or its pages are pictures", fix=_ORIGINAL)
+        raise InputError(
+            f"{name} has no text to read: it is a scanned PDF, or its pages are pictures",
+            fix=_ORIGINAL,
+            case="pdf_without_text",
+        )
     if len(_UNREADABLE.findall(text)) > len(text) / 5:
-        raise InputError(f"{name} has fonts that do not say which letters they draw", fix=_ORIGINAL)
+        raise InputError(
+            f"{name} has fonts that do not say which letters they draw", fix=_ORIGINAL, case="pdf_without_text"
+        )
 
 
 def _scanned_warning(pages: list[int]) -> str:

@@ -53,6 +53,7 @@ class Reviewer:
             raise InputError(
                 "review is off, as no vision model is named",
                 fix='set review.model in roadflow.toml, as in model = "google:gemini-4-hydrogen" under [review]',
+                case="review_off",
             )
         settings = project.settings.model_copy(update={"text": project.settings.review})
         self.meter = Meter(project.ledger, settings, project.keys, order, stop)
