@@ -153,7 +153,7 @@ def test_a_korean_page_words_an_error_and_keeps_the_original(tab, app):
     visit(tab, app.server, "?view=review")
     press(tab, "한국어")
     press(tab, "자동 검사")
-    expect(tab.locator(".problem > div > p")).to_contain_text("모델을 고르세요")
+    expect(tab.locator(".problem > div > p")).to_contain_text("시작 화면에서")
     expect(tab.get_by_text("Review is off")).to_be_hidden()
     tab.locator(".problem summary").click()
     expect(tab.get_by_text("Review is off")).to_be_visible()
@@ -196,6 +196,19 @@ def test_a_shot_is_edited_in_names_staged_mended_moved_and_undone(tab, app):
     expect(tab.locator(".card")).to_have_count(3)
     assert subjects(tab) == [each.still.removeprefix("ep01.") for each in app.film.status("ep01")]
     assert app.images.calls == []
+
+
+def test_fields_that_the_plan_takes_only_together_can_be_set(tab, app):
+    visit(tab, app.server, "#S1_Shot1")
+    tab.get_by_label("Viewpoint").select_option("point_of_view C01")
+    wait_until(lambda: stored(app, "S1_Shot1").viewpoint_of == "C01")
+    tab.get_by_text("More", exact=True).click()
+    tab.get_by_label("Card").select_option("black")
+    expect(tab.get_by_label("Viewpoint")).to_have_count(0)
+    assert not stored(app, "S1_Shot1").location
+    tab.get_by_label("Card").select_option("")
+    expect(tab.get_by_label("Viewpoint")).to_have_value("")
+    assert stored(app, "S1_Shot1").location == stored(app, "S1_Shot2").location
 
 
 def test_typing_outlasts_another_edit_a_lost_server_and_a_reload(tab, app):

@@ -53,7 +53,9 @@ export function showProblem(problem, retry) {
   };
   if (MENDED_IN_SETTINGS.has(problem.case || problem.code))
     choices.push(button(null, t("to_settings"), toSettings, { class: "primary" }));
-  const title = hasWords(`problem.${problem.code}`) ? t(`problem.${problem.code}`) : t("problem.other");
+  const title = hasWords(`problem.${problem.code}`)
+    ? t(`problem.${problem.code}`)
+    : t(remedies.length ? "please_read" : "problem.other");
   const body = problemView(remedies.length ? { ...problem, fix: "" } : problem);
   set({
     dialog: () => dialog(title, body, [button(null, t(choices.length ? "cancel" : "close"), closeDialog), choices]),

@@ -5,7 +5,7 @@ import { button } from "../lib/icons.js";
 import { cancelButton, closeDialog, dialog } from "../shared/layers.js";
 import { go } from "../shared/route.js";
 import { redraw, set, state } from "../shared/state.js";
-import { dollars, sentence, spending, t } from "../shared/words.js";
+import { dollars, sentence, spending, t, titleOf } from "../shared/words.js";
 import { post, problemOf } from "./api.js";
 import { callWords, priceWords, startJob } from "./jobs.js";
 import { problemView } from "./problems.js";
@@ -83,10 +83,13 @@ export function offerToDraw(scopes) {
 }
 
 /** @param {Offer} offer */
-export function bill({ quote, problem }) {
+export function bill({ work, quote, problem }) {
   if (problem) return problemView(problem);
   const { image_model, max_cost_usd, spent } = session.project.configuration;
   const blocked = quote ? [...quote.sheets, ...quote.stills].filter((each) => each.state === "blocked") : [];
+  const head = state.board?.head;
+  const isWhole = head && work.targets.includes(head.episode);
+  const unplanned = isWhole ? head.scenes.filter((id) => !state.board?.scenes.get(id)?.cards.length).length : 0;
   const cap = max_cost_usd === null ? t("no_cap") : t("of_cap", { cap: dollars(max_cost_usd) });
   const toSettings = () => {
     closeDialog();
@@ -98,6 +101,7 @@ export function bill({ quote, problem }) {
       { "aria-live": "polite" },
       h("strong", null, quote ? sentence(`${priceWords(quote)} `) : "…"),
       h("p", null, quote ? callWords(quote) || t("nothing_due") : "\u00a0"),
+      unplanned > 0 && h("p.soft", null, t("plans_first", { n: unplanned })),
       h(
         "p.soft",
         null,
@@ -117,12 +121,18 @@ export function bill({ quote, problem }) {
           null,
           blocked
             .slice(0, 6)
-            .map((each) => each.still.replace(/^[^.]*\./, ""))
+            .map((each) => titleNamed(each.still))
             .join(", "),
           blocked.length > 6 && "…",
         ),
       ),
   ];
+}
+
+/** @param {string} name */
+function titleNamed(name) {
+  const card = [...(state.board?.cards.values() ?? [])].find((each) => each.name === name);
+  return card ? titleOf(card) : name;
 }
 
 /** Its id is the offer's, so a second click starts nothing. @param {Offer} offer */

@@ -177,15 +177,19 @@ export function table(columns, rows) {
 }
 
 /** @param {Intake} intake */
-async function add(intake, reread = false) {
+function add(intake, reread = false) {
   const { script, planning_doc, episode, part } = intake;
-  intake.isAdding = true;
-  redraw();
-  await attempt(async (consents) =>
-    showAdded(await upload("/api/scripts/add", { script, planning_doc, episode, part, reread, ...consents }), intake),
-  );
-  intake.isAdding = false;
-  redraw();
+  return attempt(async (consents) => {
+    // A feature takes a while, so the dialog comes back after a question, too.
+    intake.isAdding = true;
+    set({ dialog: () => intakeDialog(intake) });
+    const fields = { script, planning_doc, episode, part, reread, ...consents };
+    const added = await upload("/api/scripts/add", fields).finally(() => {
+      intake.isAdding = false;
+      redraw();
+    });
+    showAdded(added, intake);
+  });
 }
 
 /** A new script's people and places are put right before its stills are drawn. @param {Schemas["ScriptAdded"]} added @param {Intake} intake @returns {void} */

@@ -5,7 +5,7 @@ import { icon } from "../lib/icons.js";
 import { fold } from "../shared/details.js";
 import { hasWords, language, sentence, t } from "../shared/words.js";
 
-/** @typedef {{ cause: string, fix: string, code?: string, case?: string }} Report */
+/** @typedef {{ cause: string, fix: string, code?: string, case?: string, remedies?: unknown[] }} Report */
 
 /** @param {Report} problem */
 export function problemView(problem) {
@@ -13,9 +13,10 @@ export function problemView(problem) {
   return h(".problem", { role: "alert" }, icon("warn"), h("div", null, words));
 }
 
-/** A case has exact words. A code's words are general, so the server's own stay in sight. @param {Report} problem */
+/** A case has exact words. The server's own stay in sight under a code's general words, or above a choice. @param {Report} problem */
 export function explanation(problem) {
-  if (hasWords(`case.${problem.case}`)) return [h("p", null, t(`case.${problem.case}`)), original(problem, false)];
+  const isQuestion = Boolean(problem.remedies?.length);
+  if (hasWords(`case.${problem.case}`)) return [h("p", null, t(`case.${problem.case}`)), original(problem, isQuestion)];
   const general = `code.${problem.code}`;
   if (language() === "en" || !hasWords(general)) return asReported(problem);
   return [h("p", null, t(general)), original(problem, true)];

@@ -6,16 +6,17 @@ import { fold } from "../shared/details.js";
 import { openPicture } from "../shared/route.js";
 import { board, castEntries, nameOf, set } from "../shared/state.js";
 import { t } from "../shared/words.js";
-import { edit, options } from "./actions.js";
+import { edit, labelled, options } from "./actions.js";
 import { post, upload } from "./api.js";
 import { namedText } from "./completion.js";
-import { besides, form, only } from "./forms.js";
+import { besides, choicesOf, form, only } from "./forms.js";
 import { scriptLines } from "./script.js";
 import { session } from "./session.js";
 import { giveNote, shotTools } from "./shot-tools.js";
 import { floor } from "./staging.js";
 
 const CAMERA = ["framing", "angle", "lens_mm", "camera_move"];
+const VIEWPOINT = ["viewpoint", "viewpoint_of"];
 const PLACE = ["location", "plate", "previous"];
 const SCRIPT = ["lines", "dialogue"];
 const CREW = ["duration_s", "sound", "vfx"];
@@ -34,7 +35,7 @@ export function shotEditor({ card }) {
   /** @param {string} path @returns {FormPlace} */
   const placeOf = (path) => ({
     ...{ owner: card.id, path, shot, location: shot.location },
-    save: (value, base) => change(card, { [path]: value, ...(path === "location" && { plate: null }) }, base),
+    save: (value, base) => change(card, { [path]: value, ...goingWith(card, path, value) }, base),
     savePicture: (picture) => edit(t("saved"), () => upload("/api/shots/extra", { still: card.name, picture })),
   });
   /** @param {string[]} names */
@@ -47,6 +48,7 @@ export function shotEditor({ card }) {
       named.set(entry.id, entry),
     ),
     part(CAMERA),
+    !shot.card && viewpoint(card, shot),
     fold(t("cast"), [floor(shot, place), members(card, "cast", "character", placeOf)], { open: true }),
     fold(t("props"), members(card, "props", "prop", placeOf), { open: shot.props.length > 0 }),
     fold(t("place_and_continuity"), part(PLACE)),
@@ -54,7 +56,11 @@ export function shotEditor({ card }) {
     fold(t("for_the_crew"), part(CREW)),
     fold(
       t("more_fields"),
-      form(besides(fields, ["prompt", "cast", "props", ...CAMERA, ...PLACE, ...SCRIPT, ...CREW]), shot, placeOf),
+      form(
+        besides(fields, ["prompt", "cast", "props", ...CAMERA, ...VIEWPOINT, ...PLACE, ...SCRIPT, ...CREW]),
+        shot,
+        placeOf,
+      ),
     ),
     h(
       ".row.foot",
@@ -63,6 +69,33 @@ export function shotEditor({ card }) {
       h(".tools", null, shotTools(card)),
     ),
   ];
+}
+
+/** A shot has a place or is a card, so the plan takes the two changes only together. @param {Card} card @param {string} path @param {unknown} value */
+function goingWith({ shot }, path, value) {
+  if (!shot?.card) return {};
+  if (path === "location") return { card: null };
+  if (path !== "card" || value) return {};
+  const neighbour = board().stills.find((each) => each.shot?.scene === shot.scene && each.shot.location);
+  return { location: neighbour?.shot?.location ?? castEntries("location").at(0)?.id };
+}
+
+/** One list for its kind and whose it is, as the plan takes neither alone. @param {Card} card @param {Shot} shot */
+function viewpoint(card, shot) {
+  const kinds = choicesOf(only(session.forms.shot, VIEWPOINT)[0], {});
+  const inScene = board().stills.flatMap((each) => (each.shot?.scene === shot.scene ? each.shot.cast : []));
+  const people = new Set([...shot.cast, ...inScene].map((each) => each.id).concat(shot.viewpoint_of ?? []));
+  const choices = kinds.flatMap(([kind, words]) =>
+    [...people].map((id) => [`${kind} ${id}`, `${words} · ${nameOf(id)}`]),
+  );
+  /** @type {Props["onchange"]} */
+  const onchange = ({ target }) => {
+    const [kind, whose] = target.value.split(" ");
+    change(card, { viewpoint: kind || null, viewpoint_of: whose ?? null });
+  };
+  const value = shot.viewpoint ? `${shot.viewpoint} ${shot.viewpoint_of}` : "";
+  const select = h("select", { value, onchange }, options([["", "—"], ...choices]));
+  return labelled(t("field.viewpoint"), select, { "data-field": "viewpoint" });
 }
 
 /** @param {Card} card @param {string | null} prompt @param {number} [base] */
