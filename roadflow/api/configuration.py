@@ -8,7 +8,6 @@ from urllib.parse import urlsplit
 
 import tomlkit
 from dotenv import set_key, unset_key
-from pydantic import HttpUrl
 
 from roadflow.api.effects import Effects, refresh_boards
 from roadflow.api.states import StateOperations
@@ -131,10 +130,10 @@ class ConfigurationOperations(StateOperations):
         return [Diagnosis(name, each.status, each.detail, each.fix, each.case) for name, each in examine(self.root)]
 
 
-def _public_address(url: HttpUrl | None) -> str | None:
+def _public_address(url: str | None) -> str | None:
     if url is None:
         return None
-    parts = urlsplit(str(url))
+    parts = urlsplit(url)
     return f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}{parts.path}"
 
 

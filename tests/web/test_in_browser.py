@@ -293,11 +293,13 @@ def test_a_board_is_handed_over_and_notes_and_edits_come_back(tab, app, tmp_path
         timeline, *pictures = archive.namelist()
         assert len(pictures) == 3 and all(each in archive.read(timeline).decode() for each in pictures)
     plan = export("plan").read_text(encoding="utf-8")
-    tab.set_input_files("#returned", file("plan.yaml", plan.replace("Rain.", "Sleet.")))
-    expect(tab.locator(".dialog tbody")).to_contain_text("Sleet.")
+    tab.set_input_files(
+        "#returned", file("plan.yaml", plan.replace("Rain.", "Sleet.").replace("C03 runs", "C03 walks"))
+    )
+    expect(tab.locator(".dialog tbody")).to_contain_text(re.compile("Scene 1, shot 2.*Sleet.*The tall one walks"))
     assert stored(app, "S1_Shot2").prompt == "Rain."
     press(tab, "Apply")
-    expect(tab.locator(".messages")).to_contain_text("Imported · 1 picture needs drawing again")
+    expect(tab.locator(".messages")).to_contain_text("Imported · 2 pictures need drawing again")
 
     tab.get_by_label("From scene").select_option("2")
     with zipfile.ZipFile(export("zip")) as archive:

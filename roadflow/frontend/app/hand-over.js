@@ -10,9 +10,9 @@ import { t } from "../shared/words.js";
 import { attempt, effectWords, labelled, options } from "./actions.js";
 import { post, upload } from "./api.js";
 import { dropZone } from "./files.js";
-import { table, takeScript } from "./intake.js";
+import { importChanges } from "./import-changes.js";
+import { takeScript } from "./intake.js";
 
-const MOST_CHANGES_LISTED = 200;
 const wanted = { first: "", last: "", per_page: "3", paper: "a4", comments: "", fps: "24", plan: "yaml" };
 const busy = new Set();
 
@@ -209,30 +209,4 @@ function importPlan(file) {
         ),
     });
   });
-}
-
-/** @param {Schemas["PlanImported"]} tried */
-function importChanges({ mode, changes = [], conflicts = [], taken_back = [], comments, notes, ignored_columns }) {
-  /** @param {unknown} value */
-  const shown = (value) => (typeof value === "object" && value ? JSON.stringify(value) : String(value ?? ""));
-  const lists = Object.entries({ changes, conflicts, taken_back }).filter(([, listed]) => listed.length);
-  return [
-    h(
-      "p",
-      null,
-      t(`import.${mode}`),
-      comments ? ` ${t("brings_comments", { n: comments })}` : !lists.length && ` ${t("import.nothing")}`,
-    ),
-    notes.map((each) => h("p.soft", null, each)),
-    ignored_columns.length > 0 && h("p.soft", null, t("import.ignored", { columns: ignored_columns.join(", ") })),
-    lists.map(([name, listed]) => [
-      h("h3", null, t(`import.${name}`, { n: listed.length })),
-      table(
-        ["", t("what_changed"), t("before"), t("after")],
-        listed
-          .slice(0, MOST_CHANGES_LISTED)
-          .map((each) => [each.subject, each.field && t(`field.${each.field}`), shown(each.before), shown(each.after)]),
-      ),
-    ]),
-  ];
 }
