@@ -100,7 +100,7 @@ def test_start_leads_from_an_empty_folder_to_a_sketched_board_that_follows_edits
 
         asked = len(words.calls)
         press(tab, "Direct again")
-        press(tab, "See the price")
+        press(tab, "Go on")
         expect(tab.locator(".messages")).to_contain_text("costs money")
         assert len(words.calls) == asked
         press(tab, "Go on")

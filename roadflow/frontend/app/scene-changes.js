@@ -79,7 +79,7 @@ export function directAgain() {
   if (model === "draft") return askForDirector(t("replan"), t("replan_needs_model"));
   const { episode, scenes } = board().head;
   const fields = () => [h("p", null, t("replan_hint", { model })), sceneRange(scenes)];
-  return ask(t("replan"), fields, t("see_price"), (range) => {
+  return ask(t("replan"), fields, t("go_on"), (range) => {
     const isWhole = range.first === scenes[0] && range.last === scenes.at(-1);
     startJob({ kind: "plan", targets: isWhole ? [episode] : targetsOf(range), replan: true });
   });
