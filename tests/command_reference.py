@@ -29,8 +29,10 @@ Most commands take `--json`. Standard output is then one document whatever the e
 |---|---|
 """
 
+
 def reference():
     return OPENING + "".join(_rows(cli, click.Context(cli, info_name="roadflow")))
+
 
 def _rows(group, parent):
     for name in group.list_commands(parent):
@@ -42,6 +44,7 @@ def _rows(group, parent):
         if is_group:
             yield from _rows(command, context)
 
+
 def _usage(command, context):
     """The command with its arguments and the options that it cannot do without."""
     words = context.command_path.split()[1:]
@@ -51,6 +54,7 @@ def _usage(command, context):
         elif parameter.required:
             words += [parameter.opts[0], parameter.make_metavar(context)]
     return " ".join(words)
+
 
 if __name__ == "__main__":
     PAGE.write_text(reference(), encoding="utf-8")
