@@ -12,6 +12,7 @@ from roadflow.api.probes import TrialCall, probe_image, probe_request, probe_tex
 from roadflow.core.counts import dollars
 from roadflow.core.errors import InputError, RoadflowError, StorageError
 from roadflow.core.pictures import Picture, own_picture
+from roadflow.core.settings import NO_REVIEW
 from roadflow.orchestration.history import damaged_history
 from roadflow.plan.revision import DRAFT_DIRECTOR
 from roadflow.project import Project
@@ -50,7 +51,8 @@ def examine(folder: Path, *, live: bool = False) -> Iterator[tuple[str, Verdict]
         yield "settings", Verdict.of(error)
         return
     verdicts: dict[str, Verdict] = {}
-    for name, check in _CHECKS.items():
+    checks = _CHECKS | ({} if project.settings.review.model == NO_REVIEW else {"review": _review})
+    for name, check in checks.items():
         verdicts[name] = _verdict(partial(check, project))
         yield name, verdicts[name]
     for kind, call in (("text", _text_call), ("image", _image_call)) if live else ():
@@ -83,6 +85,15 @@ def _text_key(project: Project) -> Verdict:
         return Verdict(Status.OK, "the draft director needs no key")
     is_set = model.require_key() is not None
     return Verdict(Status.OK, f"{model.route.key_name} is {'set' if is_set else 'not set, so no key is sent'}")
+
+
+def _review(project: Project) -> Verdict:
+    """The vision model is a text model under other settings, so it has the same key and price to check."""
+    reviewing = Project(
+        project.root, project.settings.model_copy(update={"text": project.settings.review}), project.keys
+    )
+    _text_key(reviewing)
+    return _text_price(reviewing)
 
 
 def _image_key(project: Project) -> Verdict:

@@ -109,3 +109,10 @@ def test_a_damaged_ledger_is_reported(doctor, tmp_path):
     Project.create(tmp_path).state.mkdir(exist_ok=True)
     (tmp_path / ".roadflow/ledger.db").write_bytes(b"not a database" * 100)
     assert doctor(exit_code=1)["ledger"]["status"] == "failed"
+
+
+def test_a_review_model_needs_its_key_and_has_its_price(doctor, tmp_path, monkeypatch):
+    (tmp_path / "roadflow.toml").write_text('[review]\nmodel = "openai:gpt-6-luna"', encoding="utf-8")
+    assert "OPENAI_API_KEY is not set" in doctor(exit_code=2)["review"]["detail"]
+    monkeypatch.setenv("OPENAI_API_KEY", KEY)
+    assert doctor()["review"]["detail"].startswith("openai:gpt-6-luna: $0.10 in")
