@@ -12,7 +12,7 @@ from roadflow.stills.steps import (
     RefPayload,
     SceneDetail,
     ShownTake,
-    Staging,
+    StagedShot,
     StepValue,
 )
 
@@ -23,7 +23,7 @@ _CANDIDATES = ("subject", "attached", "reason")
 
 def metadata_of(value: StepValue) -> dict[str, Any]:
     match value:
-        case Staging(shot=shot):
+        case StagedShot(shot=shot):
             tables = {"cast": table(_CAST, shot["cast"]), "props": table(_PROPS, shot["props"])}
             return {"framing": shot["framing"], **tables, "lineage": ", ".join(value.lineage)}
         case SceneDetail():

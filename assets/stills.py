@@ -11,14 +11,22 @@ import dagster as dg
 from assets.episodes import shot_list
 from assets.partitions import REFERENCES, STILLS, unmapped
 from assets.step_metadata import metadata_of
-from checks.gates import Verdict, checks_on, continuity_verdict, gate_verdicts, up_to_date_verdict
+from checks.gates import CheckVerdict, checks_on, continuity_verdict, gate_verdicts, up_to_date_verdict
 from resources.run_context import ExplainedFailure, begin, explained, meter_of
 from resources.step_io import STEP_IO, StepIOManager
 from roadflow.orchestration.catch_up import show_run
 from roadflow.orchestration.run_context import RunContext
 from roadflow.rules.gates.names import Step
 from roadflow.stills import steps
-from roadflow.stills.steps import ChainBackground, FinalPrompt, RefPayload, SceneDetail, ShownTake, Staging, StepValue
+from roadflow.stills.steps import (
+    ChainBackground,
+    FinalPrompt,
+    RefPayload,
+    SceneDetail,
+    ShownTake,
+    StagedShot,
+    StepValue,
+)
 
 Context = dg.AssetExecutionContext
 Results = Iterator[Any]
@@ -42,7 +50,7 @@ def _dagster_type(value_type: type[StepValue]) -> dg.DagsterType:
     return cast("dg.DagsterType", value_type)
 
 
-def _handed_on(context: Context, value: StepValue, warnings: Iterable[Verdict] = ()) -> Results:
+def _handed_on(context: Context, value: StepValue, warnings: Iterable[CheckVerdict] = ()) -> Results:
     """A step that stops its still reports its checks and fails, and so is not materialised."""
     progress = value.progress
     verdicts = [*gate_verdicts(progress.snapshot, progress.resolved, value.gates), *warnings]
@@ -86,7 +94,7 @@ def reference_picture(context: Context, run_context: dg.ResourceParam[RunContext
     _end(context, value)
 
 
-@_step(Staging, shot_list)
+@_step(StagedShot, shot_list)
 def staging(context: Context, run_context: dg.ResourceParam[RunContext]) -> Results:
     """Who and what is in the frame, where they stand and which way they face. Free."""
     with explained():
@@ -96,7 +104,7 @@ def staging(context: Context, run_context: dg.ResourceParam[RunContext]) -> Resu
 
 
 @_step(SceneDetail)
-def scene_detail(context: Context, staging: Staging) -> Results:
+def scene_detail(context: Context, staging: StagedShot) -> Results:
     """The shot's text and its variations, with the entities that each names. Free."""
     yield from _handed_on(context, steps.detail_scene(staging))
 

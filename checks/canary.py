@@ -54,7 +54,7 @@ def canary(context: dg.AssetExecutionContext, run_context: dg.ResourceParam[RunC
 canary_job = dg.define_asset_job("run_canary", selection=[canary], description="Runs the canary now. Free.")
 
 
-class _Seen(BaseModel):
+class _CanaryCursor(BaseModel):
     """The cursor."""
 
     ran_at: float = 0
@@ -65,14 +65,14 @@ class _Seen(BaseModel):
 @dg.sensor(job=canary_job, minimum_interval_seconds=INTERVAL_S, default_status=dg.DefaultSensorStatus.RUNNING)
 def canary_sensor(context: dg.SensorEvaluationContext, run_context: dg.ResourceParam[RunContext]) -> dg.SensorResult:
     """Runs the canary when a pinned still's plan changes, and once a day. It never makes a paid call."""
-    seen = _Seen.model_validate_json(context.cursor or "{}")
+    seen = _CanaryCursor.model_validate_json(context.cursor or "{}")
     with ticking(run_context) as project:
         plans = plans_mark(project.ledger.database)
         pinned = seen.pinned if plans == seen.plans else _pinned_mark(project)
     if pinned == seen.pinned and time.time() < seen.ran_at + DAY_S:
-        cursor = _Seen(ran_at=seen.ran_at, plans=plans, pinned=pinned)
+        cursor = _CanaryCursor(ran_at=seen.ran_at, plans=plans, pinned=pinned)
         return dg.SensorResult(skip_reason="No pinned still has changed.", cursor=cursor.model_dump_json())
-    cursor = _Seen(ran_at=time.time(), plans=plans, pinned=pinned)
+    cursor = _CanaryCursor(ran_at=time.time(), plans=plans, pinned=pinned)
     return dg.SensorResult([dg.RunRequest(tags={"dagster/priority": "1"})], cursor=cursor.model_dump_json())
 
 

@@ -47,7 +47,7 @@ CHECKS = {
 
 
 @dataclass(frozen=True)
-class Verdict:
+class CheckVerdict:
     check: Check
     findings: Sequence[Finding]
     """None is a pass."""
@@ -85,22 +85,22 @@ def checks_on(step: Step) -> list[dg.AssetCheckSpec]:
         ]
 
 
-def gate_verdicts(snapshot: EpisodeSnapshot, resolved: ResolvedPicture, gates: Verdicts) -> Iterator[Verdict]:
+def gate_verdicts(snapshot: EpisodeSnapshot, resolved: ResolvedPicture, gates: Verdicts) -> Iterator[CheckVerdict]:
     for gate, findings in gates.items():
         facts = {"attached": attached_list(resolved.payload)} if findings or gate is Gate.REF_CONTRACT else {}
         facts |= {"code": gate_error(resolved.name, {gate: findings}).code} if findings else {}
-        yield Verdict(CHECKS[gate], worded(snapshot, findings), facts)
+        yield CheckVerdict(CHECKS[gate], worded(snapshot, findings), facts)
 
 
-def continuity_verdict(snapshot: EpisodeSnapshot, found: Sequence[ContinuityWarning]) -> Verdict:
-    return Verdict(CHECKS[CONTINUITY], worded(snapshot, (each.finding for each in found)))
+def continuity_verdict(snapshot: EpisodeSnapshot, found: Sequence[ContinuityWarning]) -> CheckVerdict:
+    return CheckVerdict(CHECKS[CONTINUITY], worded(snapshot, (each.finding for each in found)))
 
 
-def up_to_date_verdict(snapshot: EpisodeSnapshot, resolved: ResolvedPicture) -> Verdict:
-    return Verdict(CHECKS[UP_TO_DATE], setbacks(snapshot, resolved))
+def up_to_date_verdict(snapshot: EpisodeSnapshot, resolved: ResolvedPicture) -> CheckVerdict:
+    return CheckVerdict(CHECKS[UP_TO_DATE], setbacks(snapshot, resolved))
 
 
-def verdicts_of(snapshot: EpisodeSnapshot, resolved: ResolvedPicture) -> Iterator[Verdict]:
+def verdicts_of(snapshot: EpisodeSnapshot, resolved: ResolvedPicture) -> Iterator[CheckVerdict]:
     """All that can be said of a still without a run. The checks on `image` need a picture to speak of."""
     take = resolved.shown
     gates = [gate for gate in Gate if gate is not Gate.SENT_AS_PLANNED or take is not None]

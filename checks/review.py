@@ -9,7 +9,7 @@ import dagster as dg
 from assets.metadata import plain, table
 from assets.partitions import STILLS
 from roadflow.core.hashing import digest
-from roadflow.stills.review.findings import Review
+from roadflow.stills.review.findings import TakeReview
 
 PICTURE_REVIEW = dg.AssetKey("picture_review")
 _COLUMNS = ("key", "planned", "seen", "reference", "touch_up", "dismissed")
@@ -23,15 +23,15 @@ with warnings.catch_warnings(action="ignore", category=dg.PreviewWarning):
     )
 
 
-def review_version(review: Review) -> str:
+def review_version(review: TakeReview) -> str:
     return digest(asdict(review))
 
 
-def review_metadata(review: Review) -> dict[str, Any]:
+def review_metadata(review: TakeReview) -> dict[str, Any]:
     return {"take": review.take, "model": review.model, "findings": table(_COLUMNS, map(vars, review.findings))}
 
 
-def looks_as_planned(review: Review) -> dg.AssetCheckResult:
+def looks_as_planned(review: TakeReview) -> dg.AssetCheckResult:
     return dg.AssetCheckResult(
         check_name=LOOKS_AS_PLANNED.name,
         passed=not review.flagged,

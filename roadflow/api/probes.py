@@ -12,7 +12,7 @@ from roadflow.project import Project
 from roadflow.providers.costs import Call, CallKind
 from roadflow.providers.images import Drawing, ImageRequest
 from roadflow.providers.outcomes import BusyError, CallError
-from roadflow.store.asker import Asker, CallReport, Question
+from roadflow.store.asker import Asker, CallReport, TextQuestion
 from roadflow.store.meter import StoppedError
 
 _SUBJECT = "roadflow doctor"
@@ -37,7 +37,7 @@ def probe_text(project: Project) -> TrialCall:
         meter.stop.set()  # A diagnosis should report a busy provider, and not wait it out.
 
     texts = (project.pack.text("doctor.instructions"), project.pack.text("doctor.material"))
-    question = Question(*texts, Sum, _SUBJECT, most_tries=1, remember=False, max_output_tokens=_OUTPUT_TOKENS)
+    question = TextQuestion(*texts, Sum, _SUBJECT, most_tries=1, remember=False, max_output_tokens=_OUTPUT_TOKENS)
     try:
         Asker(project, meter, note).ask(question)
     except StoppedError as stopped:

@@ -15,12 +15,12 @@ from roadflow.providers.costs import Order, Spending
 from roadflow.providers.outcomes import HaltError
 from roadflow.stills.resolved import ResolvedPicture
 from roadflow.stills.review.agenda import why_skipped
-from roadflow.stills.review.findings import Review, ReviewFinding
+from roadflow.stills.review.findings import TakeFinding, TakeReview
 from roadflow.stills.review.reviewer import DueInquiry, Reviewer, with_sheets_and_plates
 from roadflow.stills.snapshot import EpisodeSnapshot, current_snapshot, full_target, one_picture
 from roadflow.store.meter import StoppedError
 
-__all__ = ["PictureReviewed", "Review", "ReviewFinding", "ReviewOperations", "Reviewed"]
+__all__ = ["PictureReviewed", "ReviewOperations", "Reviewed", "TakeFinding", "TakeReview"]
 
 _POLL_S = 0.2
 
@@ -28,7 +28,7 @@ _POLL_S = 0.2
 @dataclass(frozen=True)
 class PictureReviewed:
     still: str
-    review: Review | None
+    review: TakeReview | None
     skipped: str | None
     """Why it is not one to review."""
 
@@ -80,7 +80,7 @@ class ReviewOperations(FilmFolder):
         spent = project.ledger.calls.spending(order_id=order.id)
         return Reviewed(model, price, _entries(project, targets), None, failures, error, spent, effects)
 
-    def dismiss_finding(self, still: str, key: str, *, undo: bool = False) -> Review:
+    def dismiss_finding(self, still: str, key: str, *, undo: bool = False) -> TakeReview:
         """Say that a finding on the take that is shown is no fault. `undo` brings it back."""
         project = self._project()
         snapshot, resolved = one_picture(project, still)
@@ -98,7 +98,7 @@ class ReviewOperations(FilmFolder):
         return snapshot.review(resolved) or _gone(resolved)
 
 
-def _gone(resolved: ResolvedPicture) -> Review:
+def _gone(resolved: ResolvedPicture) -> TakeReview:
     raise InputError(f"{resolved.name} shows another take now", fix="look at it again")
 
 

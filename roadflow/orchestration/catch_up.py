@@ -12,7 +12,7 @@ import dagster as dg
 
 import roadflow.orchestration.own_packages  # noqa: F401
 from assets.step_metadata import metadata_of
-from checks.gates import CHECKS, Verdict, verdicts_of
+from checks.gates import CHECKS, CheckVerdict, verdicts_of
 from roadflow.orchestration.episode_page import EPISODE_STATUS, episode_page
 from roadflow.orchestration.internals.check_records import (
     ShownResult,
@@ -184,7 +184,7 @@ class _Partitions:
 
 
 def _stands(
-    name: str, result: ShownResult, verdict: Verdict | None, target: Target | None, unfinished: Collection[str]
+    name: str, result: ShownResult, verdict: CheckVerdict | None, target: Target | None, unfinished: Collection[str]
 ) -> bool:
     if result.passed is None:
         return result.run_id in unfinished
@@ -195,7 +195,7 @@ def _stands(
     return verdict is not None and (result.passed, result.description) == (not verdict.findings, verdict.description)
 
 
-def _evaluation(verdict: Verdict, key: str, target: Target | None) -> dg.AssetCheckEvaluation:
+def _evaluation(verdict: CheckVerdict, key: str, target: Target | None) -> dg.AssetCheckEvaluation:
     result, check = verdict.result(), verdict.check
     return dg.AssetCheckEvaluation(
         _STEP_ASSETS[check.step],

@@ -12,7 +12,7 @@ from roadflow.orchestration.internals.check_records import (
     withdraw_results,
 )
 from roadflow.orchestration.internals.names import DATA_VERSION_TAG
-from roadflow.stills.review.findings import Review
+from roadflow.stills.review.findings import TakeReview
 from roadflow.stills.snapshot import EpisodeSnapshot
 
 
@@ -35,7 +35,7 @@ def show_reviews(instance: dg.DagsterInstance, snapshot: EpisodeSnapshot) -> Non
         report_results(instance, [_evaluation(reviews[key], key, targets[key]) for key in behind])
 
 
-def _evaluation(review: Review, key: str, target: Target) -> dg.AssetCheckEvaluation:
+def _evaluation(review: TakeReview, key: str, target: Target) -> dg.AssetCheckEvaluation:
     result = looks_as_planned(review)
     return dg.AssetCheckEvaluation(
         PICTURE_REVIEW,

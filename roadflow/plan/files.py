@@ -17,7 +17,7 @@ from roadflow.core.errors import InputError
 from roadflow.plan.choices import read_choice
 from roadflow.plan.ids import shot_label
 from roadflow.plan.model import Plan, PlanPart
-from roadflow.plan.validation import Problem
+from roadflow.plan.validation import PlanProblem
 from roadflow.plan.yaml_text import dump_yaml, load_yaml
 
 TEXT_SUFFIXES = (".json", ".yaml", ".yml")
@@ -63,7 +63,7 @@ def plan_text(plan: Plan, suffix: str, base: str | None = None) -> str:
     return json.dumps(document, ensure_ascii=False, indent=2) + "\n" if suffix == ".json" else dump_yaml(document)
 
 
-def refusal(source: str, problems: Sequence[Problem]) -> InputError:
+def refusal(source: str, problems: Sequence[PlanProblem]) -> InputError:
     causes = list(dict.fromkeys(map(str, problems)))
     if len(causes) > _MOST_PROBLEMS:
         causes[_MOST_PROBLEMS:] = [f"and {len(causes) - _MOST_PROBLEMS} more"]
@@ -152,13 +152,13 @@ def _shot_name(shot: dict[str, Any]) -> str | None:
     return shot_label(shot["scene"], shot["shot"]) if None not in (shot.get("scene"), shot.get("shot")) else None
 
 
-def _problem(document: dict[str, Any], error: ErrorDetails) -> Problem:
+def _problem(document: dict[str, Any], error: ErrorDetails) -> PlanProblem:
     part, place = "", error["loc"]
     if len(place) > 1 and isinstance(place[0], str) and isinstance(place[1], int):
         part, place = _part(place[0], place[1], document[place[0]][place[1]]), place[2:]
     # Pydantic also puts list positions and the members of a union in the place.
     names = [str(name) for name in place if name in _FIELDS or error["type"] == "extra_forbidden"]
-    return Problem(part, ".".join(name for name in names if not name.isdecimal()), _cause(error))
+    return PlanProblem(part, ".".join(name for name in names if not name.isdecimal()), _cause(error))
 
 
 def _part(section: str, index: int, item: object) -> str:

@@ -19,7 +19,7 @@ _KIND_OF_FIELD = {
 
 
 @dataclass(frozen=True, slots=True)
-class Problem:
+class PlanProblem:
     part: str
     """`shot S8_Shot4`, `entity C01`, `plate L09B01` or `scene 8`."""
     field: str
@@ -29,13 +29,13 @@ class Problem:
         return f"{', '.join(filter(None, (self.part, self.field)))}: {self.cause}"
 
 
-def plan_problems(plan: Plan) -> list[Problem]:
+def plan_problems(plan: Plan) -> list[PlanProblem]:
     problems = [*_duplicates(plan), *_entities(plan)]
-    problems += [Problem(f"plate {plate.id}", *fault) for plate in plan.plates for fault in _plate(plan, plate)]
+    problems += [PlanProblem(f"plate {plate.id}", *fault) for plate in plan.plates for fault in _plate(plan, plate)]
     earlier: set[str] = set()
     for shot in plan.shots:
         faults = (*_names(shot), *_place(plan, shot), *_contents(plan, shot), *_previous(plan, shot, earlier))
-        problems += [Problem(f"shot {shot.label}", *fault) for fault in faults]
+        problems += [PlanProblem(f"shot {shot.label}", *fault) for fault in faults]
         earlier.add(shot.label)
     return problems
 
@@ -51,25 +51,25 @@ def _repeated(values: Iterable[str]) -> list[str]:
     return list(dict.fromkeys(value for value in values if counts[value.casefold()] > 1))
 
 
-def _duplicates(plan: Plan) -> Iterator[Problem]:
+def _duplicates(plan: Plan) -> Iterator[PlanProblem]:
     for part, field, values in (
         ("entity", "id", [entity.id for entity in plan.entities]),
         ("plate", "id", [plate.id for plate in plan.plates]),
         ("scene", "scene", [entry.scene for entry in plan.scenes]),
         ("shot", "shot", [shot.label for shot in plan.shots]),
     ):
-        yield from (Problem(f"{part} {value}", field, "is a duplicate") for value in _repeated(values))
+        yield from (PlanProblem(f"{part} {value}", field, "is a duplicate") for value in _repeated(values))
     uids = set(_repeated(shot.uid for shot in plan.shots if shot.uid))
     for shot in (shot for shot in plan.shots if shot.uid in uids):
-        yield Problem(f"shot {shot.label}", "uid", f"{shot.uid} is a duplicate; leave the uid out of a new shot")
+        yield PlanProblem(f"shot {shot.label}", "uid", f"{shot.uid} is a duplicate; leave the uid out of a new shot")
 
 
-def _entities(plan: Plan) -> Iterator[Problem]:
+def _entities(plan: Plan) -> Iterator[PlanProblem]:
     for entity in plan.entities:
         letter = ID_LETTER[entity.kind]
         if not ENTITY_ID.fullmatch(entity.id) or entity.id[0] != letter:
-            yield Problem(f"entity {entity.id}", "id", f"a {entity.kind}'s id is {letter} and two or more digits")
-        yield from (Problem(f"entity {entity.id}", *fault) for fault in _entity(plan, entity))
+            yield PlanProblem(f"entity {entity.id}", "id", f"a {entity.kind}'s id is {letter} and two or more digits")
+        yield from (PlanProblem(f"entity {entity.id}", *fault) for fault in _entity(plan, entity))
 
 
 def _entity(plan: Plan, entity: Entity) -> Faults:

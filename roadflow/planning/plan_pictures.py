@@ -10,7 +10,7 @@ from roadflow.core.errors import InputError
 from roadflow.core.pictures import Picture, image_field, own_picture
 from roadflow.core.uploads import read_picture
 from roadflow.plan.model import Entity, Plan, Plate
-from roadflow.plan.validation import Problem
+from roadflow.plan.validation import PlanProblem
 from roadflow.project import Project
 
 _STORED = re.compile(r"[0-9a-f]{64}\.(png|jpg|webp)/[^/\\]+")
@@ -50,9 +50,9 @@ def with_exported_pictures(plan: Plan, folder: Path, base: Plan) -> Plan:
     return with_images(plan, images)
 
 
-def picture_problems(project: Project, plan: Plan, folder: Path) -> list[Problem]:
+def picture_problems(project: Project, plan: Plan, folder: Path) -> list[PlanProblem]:
     faults = {image: _fault(project, image, folder) for image in {image for _, _, image in images_of(plan)}}
-    return [Problem(owner, field, fault) for owner, field, image in images_of(plan) if (fault := faults[image])]
+    return [PlanProblem(owner, field, fault) for owner, field, image in images_of(plan) if (fault := faults[image])]
 
 
 def stored_pictures(project: Project, plan: Plan, folder: Path, *, preview: bool = False) -> Plan:

@@ -51,7 +51,7 @@ class Explainer:
         cause = self.explain(self._as_cause(message.cause)) if message.cause else None
         slots = self._slots(message)
         if cause:
-            slots |= {"cause": _Slot(cause.text), "cause_fix": _Slot(cause.fix)}
+            slots |= {"cause": _ParticleSlot(cause.text), "cause_fix": _ParticleSlot(cause.fix)}
         text = self._words[message.code].format_map(slots)
         fix = self._words.get(f"{message.code}.fix", "").format_map(slots)
         return Explanation(
@@ -78,15 +78,15 @@ class Explainer:
         code = f"{message.code}.cause"
         return replace(message, code=code) if code in self._words else message
 
-    def _slots(self, message: Message) -> dict[str, "_Slot"]:
-        names = {slot: _Slot(self.named(id_)) for slot, id_ in message.ids.items()}
+    def _slots(self, message: Message) -> dict[str, "_ParticleSlot"]:
+        names = {slot: _ParticleSlot(self.named(id_)) for slot, id_ in message.ids.items()}
         return names | {
-            slot: _Slot(self.explain(value).text if isinstance(value, Message) else value)
+            slot: _ParticleSlot(self.explain(value).text if isinstance(value, Message) else value)
             for slot, value in message.values.items()
         }
 
 
-class _Slot(str):
+class _ParticleSlot(str):
     """Written `{who:이}`, it is followed by the form of that particle that agrees with it."""
 
     def __format__(self, particle: str) -> str:

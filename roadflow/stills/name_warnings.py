@@ -7,7 +7,7 @@ from roadflow.core.findings import Mend, Message
 from roadflow.plan.ids import look_id, split_look
 from roadflow.plan.model import Plan, Shot
 from roadflow.plan.vocabulary import EntityKind
-from roadflow.planning.directors.draft.prose.names import CastNames, Evidence
+from roadflow.planning.directors.draft.prose.names import CastNames, NamingEvidence
 from roadflow.rules.gates.rules import about_text
 from roadflow.rules.references.selection import UNNAMED
 from roadflow.rules.specs import Spec
@@ -32,7 +32,7 @@ class NameWarnings:
         known = {member.id for member in shot.cast}
         for text in shot.prompts:
             for naming in self._names.find(text):
-                if naming.id not in known and naming.evidence is Evidence.SHOWN:
+                if naming.id not in known and naming.evidence is NamingEvidence.SHOWN:
                     known.add(naming.id)
                     name = text[naming.start : naming.end]
                     message = about_text("name_not_in_cast", shot, text, {"who": naming.id}, name=name)

@@ -11,7 +11,7 @@ from roadflow.project import Project
 from roadflow.providers.outcomes import CallError, HaltError
 from roadflow.rules.records import Rewrite
 from roadflow.stills.resolved import PendingTake, ResolvedPicture
-from roadflow.store.asker import Asker, Question
+from roadflow.store.asker import Asker, TextQuestion
 from roadflow.store.meter import Meter
 
 MOST_REWRITES = 2
@@ -52,7 +52,7 @@ def _question(
     due: PendingTake,
     refusal: str,
     earlier: Sequence[Rewrite],
-) -> Question[RewrittenText]:
+) -> TextQuestion[RewrittenText]:
     original, shot = resolved.spec.texts[due.variation], resolved.spec.shot
     declined = [original, *(rewrite.text for rewrite in earlier)]
 
@@ -71,7 +71,7 @@ def _question(
         "refusal": refusal,
         "earlier_rewrites": declined[1:],
     }
-    return Question(
+    return TextQuestion(
         instructions=project.pack.text("rewrite.instructions"),
         material=json.dumps(material, ensure_ascii=False),
         answer=RewrittenText,

@@ -27,7 +27,7 @@ from roadflow.stills.name_warnings import NameWarnings
 from roadflow.stills.reasons import Reasons
 from roadflow.stills.resolved import ResolvedPicture
 from roadflow.stills.resolver import Resolver
-from roadflow.stills.review.findings import Review, ReviewReader
+from roadflow.stills.review.findings import ReviewReader, TakeReview
 from roadflow.store.ledger import Ledger
 from roadflow.store.view_marks import ledger_mark
 
@@ -122,7 +122,7 @@ class EpisodeSnapshot:
         """Whether its script lines were rewritten after a person edited or approved it, and nobody has looked since."""
         return resolved.spec.shot is not None and resolved.spec.shot.uid in self.revision.provenance.unchecked
 
-    def review(self, resolved: ResolvedPicture, language: Language | None = None) -> Review | None:
+    def review(self, resolved: ResolvedPicture, language: Language | None = None) -> TakeReview | None:
         """Of the take that is shown. `None` until it has been reviewed."""
         return self._reviews.of(resolved, language or self.language, self.explainer(language).named)
 

@@ -72,7 +72,7 @@ class StepValue:
 
 
 @dataclass(frozen=True)
-class Staging(StepValue):
+class StagedShot(StepValue):
     step = Step.STAGING
     shot: Row
     required_cast: list[str]
@@ -147,15 +147,15 @@ def take_version(resolved: ResolvedPicture) -> str:
     return digest([resolved.owner, take and take.number, take and take.picture.sha256])[:16]
 
 
-def stage(progress: Progress) -> Staging:
+def stage(progress: Progress) -> StagedShot:
     shot = progress.resolved.spec.shot
     assert shot is not None
     staged = shot.model_dump(mode="json", include=_STAGED, exclude_none=True)
     looks = [member.look for member in shot.required_cast]
-    return Staging(progress, staged, looks, lineage(progress.snapshot.plan, shot))
+    return StagedShot(progress, staged, looks, lineage(progress.snapshot.plan, shot))
 
 
-def detail_scene(staging: Staging) -> SceneDetail:
+def detail_scene(staging: StagedShot) -> SceneDetail:
     shot = staging.progress.resolved.spec.shot
     assert shot is not None
     prompts = [{"text": text, "names": named_ids((text,))} for text in shot.prompts]

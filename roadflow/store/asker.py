@@ -39,7 +39,7 @@ def _no_problems(answer: object) -> list[str]:
 
 
 @dataclass(frozen=True)
-class Question(Generic[T]):
+class TextQuestion(Generic[T]):
     instructions: str
     material: str
     answer: type[T]
@@ -94,18 +94,18 @@ class Asker:
     def require_key(self) -> None:
         self.model.require_key()
 
-    def quote(self, question: Question[T]) -> Quote:
+    def quote(self, question: TextQuestion[T]) -> Quote:
         """For the first try. Each further try is reserved when it is needed."""
         return self.model.quote(self._request(question))
 
-    def ask(self, question: Question[T]) -> T:
+    def ask(self, question: TextQuestion[T]) -> T:
         """Raises `CallError`, or its subclass `UnusableAnswerError` when every try was wrong."""
         request = self._request(question)
         key = f"text:{request.digest}:{question.attempt}"
         with self._meter.lease(key) if question.remember else nullcontext():
             return self._answer(question, request, self._conversation(question, request))
 
-    def _request(self, question: Question[T]) -> TextRequest:
+    def _request(self, question: TextQuestion[T]) -> TextRequest:
         instructions, schema = question.instructions, _schema(question.answer)
         if self.model.route is Route.COMPATIBLE:
             shown = json.dumps(schema, ensure_ascii=False)
@@ -114,7 +114,7 @@ class Asker:
         name = re.sub(r"[^A-Za-z0-9_-]", "_", question.answer.__name__)
         return TextRequest(self.model.name, instructions, question.material, name, schema, bound, question.pictures)
 
-    def _conversation(self, question: Question[T], request: TextRequest) -> int:
+    def _conversation(self, question: TextQuestion[T], request: TextRequest) -> int:
         """Tries that ended in nonsense stand for every order that had begun by then. A later order starts afresh."""
         answers = self._project.ledger.answers
         for number in count(1):
@@ -124,7 +124,7 @@ class Asker:
                 break
         return number
 
-    def _answer(self, question: Question[T], first: TextRequest, conversation: int) -> T:
+    def _answer(self, question: TextQuestion[T], first: TextRequest, conversation: int) -> T:
         request, problems = first, list[str]()
         for turn in range(1, question.most_tries + 1):
             key = request.digest if conversation == turn == 1 else digest([request.digest, conversation, turn])
@@ -147,7 +147,7 @@ class Asker:
             ledger.answers.keep_text(_end_of(first, conversation), str(ledger.orders.newest()), question.attempt)
         raise self._unusable(question, problems, turn)
 
-    def _text(self, question: Question[T], request: TextRequest, key: str) -> str:
+    def _text(self, question: TextQuestion[T], request: TextRequest, key: str) -> str:
         answers = self._project.ledger.answers
         if question.remember and (stored := answers.text(key, question.attempt)) is not None:
             return stored
@@ -167,7 +167,7 @@ class Asker:
             keep(_CUT_OFF)
         return standing[0]
 
-    def _send(self, question: Question[T], request: TextRequest) -> TextReply:
+    def _send(self, question: TextQuestion[T], request: TextRequest) -> TextReply:
         started = time.monotonic()
         try:
             reply = self.model.send(request)
@@ -181,7 +181,7 @@ class Asker:
         listed = "\n".join(f"- {problem}" for problem in problems[:_MOST_PROBLEMS_FED_BACK])
         return self._project.pack.text("asker.feedback", answer=text, problems=listed)
 
-    def _unusable(self, question: Question[T], problems: list[str], tries: int) -> UnusableAnswerError:
+    def _unusable(self, question: TextQuestion[T], problems: list[str], tries: int) -> UnusableAnswerError:
         shown = "; ".join(problem[:_LONGEST_PROBLEM] for problem in problems[:_MOST_PROBLEMS_SHOWN])
         more = f" (and {len(problems) - _MOST_PROBLEMS_SHOWN} more)" * (len(problems) > _MOST_PROBLEMS_SHOWN)
         return UnusableAnswerError(
@@ -204,7 +204,7 @@ def _end_of(request: TextRequest, conversation: int) -> str:
     return digest([request.digest, conversation, "ended"])
 
 
-def _judged(question: Question[T], text: str) -> tuple[T | None, list[str]]:
+def _judged(question: TextQuestion[T], text: str) -> tuple[T | None, list[str]]:
     fenced = _FENCED.fullmatch(text)  # A server that does not enforce the schema lets the model write Markdown.
     try:
         answer = question.answer.model_validate_json(fenced[1] if fenced else text)

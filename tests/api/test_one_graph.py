@@ -10,7 +10,7 @@ from roadflow.orchestration.partitions import sync_partitions
 from roadflow.orchestration.runs import job_named
 from roadflow.providers.gemini import GeminiModel
 from roadflow.rules.gates.names import Step
-from roadflow.stills.steps import ChainBackground, FinalPrompt, RefPayload, SceneDetail, ShownTake, Staging
+from roadflow.stills.steps import ChainBackground, FinalPrompt, RefPayload, SceneDetail, ShownTake, StagedShot
 from tests.film import FilmFixture, contract_plan
 from tests.shortcuts import copy_empty_history
 
@@ -84,7 +84,7 @@ def test_each_step_takes_the_typed_value_of_the_one_before(materialise):
     result = materialise("S8_Shot4")
     values = [result.output_for_node(step.value) for step in Step]
     assert [type(each) for each in values] == [
-        Staging,
+        StagedShot,
         SceneDetail,
         ChainBackground,
         RefPayload,

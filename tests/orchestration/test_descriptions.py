@@ -3,7 +3,7 @@
 import dagster as dg
 
 from checks.canary import canary
-from checks.gates import CHECKS, Verdict
+from checks.gates import CHECKS, CheckVerdict
 from resources.run_context import RunContextResource
 from roadflow.core.findings import Finding
 from tests.film import FilmFixture, plan_of, shot
@@ -11,7 +11,7 @@ from tests.film import FilmFixture, plan_of, shot
 
 def test_a_findings_words_stay_text():
     finding = Finding("S8_Shot4 has ![x](x.png)\n\n<b>*wet*</b> _torn_", fix="set `state`")
-    result = Verdict(CHECKS["continuity"], [finding]).result()
+    result = CheckVerdict(CHECKS["continuity"], [finding]).result()
     assert result.description == r"S8_Shot4 has !\[x\](x.png) \<b\>\*wet\*\</b\> \_torn\_. Fix: set \`state\`."
     assert result.metadata["findings"].records[0].data["problem"] == finding.problem
 

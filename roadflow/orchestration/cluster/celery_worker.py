@@ -36,7 +36,7 @@ Report = Callable[[str], None]
 
 def serve(worker_folder: WorkerFolder, processes: int, report: Report) -> None:
     """Returns when it is told to stop. Raises if it stopped because this machine is unfit for a run."""
-    host, queue = _Host(worker_folder, report), queue_name(worker_folder.project_id)
+    host, queue = _Machine(worker_folder, report), queue_name(worker_folder.project_id)
     app = _connected_app(worker_folder.servers.settings.broker_url or "")
     with open_instance(worker_folder.servers) as instance:
         close_abandoned_runs(instance)
@@ -58,7 +58,7 @@ def serve(worker_folder: WorkerFolder, processes: int, report: Report) -> None:
         raise RoadflowError("this worker stopped so as not to fail more runs", "correct the above, and start it again")
 
 
-class _Host:
+class _Machine:
     """What this machine does around each run."""
 
     def __init__(self, worker_folder: WorkerFolder, report: Report) -> None:
@@ -117,7 +117,7 @@ class _Host:
             os.kill(self._main_pid, signal.SIGTERM)
 
 
-def _hosted_task(host: _Host) -> type:
+def _hosted_task(host: _Machine) -> type:
     class HostedTask(Task):  # type: ignore[misc]
         def __call__(self, execute_job_args_packed: Any) -> None:
             run_id = unpack_value(execute_job_args_packed, ExecuteRunArgs).run_id

@@ -12,7 +12,7 @@ from roadflow.core.uploads import read_picture
 from roadflow.plan.files import refusal
 from roadflow.plan.ids import mentions, split_still_key
 from roadflow.plan.model import Entity, Plan, Plate, SceneEntry, Shot
-from roadflow.plan.validation import Problem, plan_problems
+from roadflow.plan.validation import PlanProblem, plan_problems
 from roadflow.planning.imports.bases import with_later_subjects
 from roadflow.planning.imports.plan_file import RowNote
 from roadflow.planning.plan_pictures import images_of
@@ -101,7 +101,7 @@ class _Reading:
             known += (*plan.entities, *plan.plates)
         return Directory((*known, *subjects), self._images)
 
-    def _stop_on_problems(self, more: Iterable[Problem] = ()) -> None:
+    def _stop_on_problems(self, more: Iterable[PlanProblem] = ()) -> None:
         if problems := [*(problem for table in self._tables.values() for problem in table.problems), *more]:
             raise refusal(self._path.name, problems)
 
@@ -166,16 +166,16 @@ class _Reading:
         fields = rows[0].fields(stored, self._before, self._before) if rows else None
         return {"style": "", "style_image": None} | (fields or {})
 
-    def _picture_problems(self, plan: Plan) -> Iterator[Problem]:
+    def _picture_problems(self, plan: Plan) -> Iterator[PlanProblem]:
         for part, field, image in images_of(plan):
             if image not in self._images and (fault := _picture_fault(self._path.parent, image)):
-                yield Problem(part, field, fault)
+                yield PlanProblem(part, field, fault)
 
-    def _at_its_cell(self, problem: Problem) -> Problem:
+    def _at_its_cell(self, problem: PlanProblem) -> PlanProblem:
         if not (rows := self._rows.get(problem.part)):
-            return Problem(f"{problem.part} (not in this file)", problem.field, problem.cause)
+            return PlanProblem(f"{problem.part} (not in this file)", problem.field, problem.cause)
         cells = " and ".join(row.address(problem.field) for row in rows)
-        return Problem(cells, problem.part, problem.cause)
+        return PlanProblem(cells, problem.part, problem.cause)
 
 
 def _ids_in(shots: Iterable[Shot], plan: Plan) -> set[str]:

@@ -12,7 +12,7 @@ from pydantic import ValidationError
 from roadflow.core.errors import InputError
 from roadflow.plan.choices import folded
 from roadflow.plan.model import PlanPart
-from roadflow.plan.validation import Problem
+from roadflow.plan.validation import PlanProblem
 from roadflow.planning.spreadsheet.directory import Directory
 from roadflow.planning.spreadsheet.grids import Cell, Grid, tidy
 from roadflow.planning.spreadsheet.notation import LONGEST_CELL, CellError, lines_of, restored
@@ -32,7 +32,7 @@ class Table:
     header_row: int
     places: dict[str, int]
     """Each column's number, by its key."""
-    problems: list[Problem] = field(default_factory=list)
+    problems: list[PlanProblem] = field(default_factory=list)
 
     def rows(self) -> Iterator["Row"]:
         """Rows that set no field are passed over, and so is the header where it is repeated."""
@@ -84,7 +84,7 @@ class Row:
         )
 
     def refuse(self, path: str, cause: str) -> None:
-        self.table.problems.append(Problem(self.address(path), "", cause))
+        self.table.problems.append(PlanProblem(self.address(path), "", cause))
 
     def fields(self, stored: Fields, before: Directory, now: Directory, skip: Sequence[str] = ()) -> Fields | None:
         """`stored`, changed by each cell that differs from what was written for it. `None` if one is unreadable."""
@@ -191,12 +191,12 @@ def _places(sheet: Sheet, cells: dict[int, Cell]) -> dict[str, int]:
     return {key: place for place, cell in sorted(cells.items()) if (key := _key_of(sheet, cell))}
 
 
-def _header_problems(table: Table) -> Iterator[Problem]:
+def _header_problems(table: Table) -> Iterator[PlanProblem]:
     """People's own columns are welcome. One that is nearly a missing column would hide its edits, and so is not."""
     absent = {folded(each.heading): each.heading for each in table.sheet.columns if each.key not in table.places}
     for place, cell in table.grid.rows[table.header_row].items():
         key, address = _key_of(table.sheet, cell), table.grid.address(table.header_row, place)
         if key not in (None, NOTES) and table.places[key] != place:
-            yield Problem(address, "", f"there are two {cell.content} columns; delete or rename one")
+            yield PlanProblem(address, "", f"there are two {cell.content} columns; delete or rename one")
         elif key is None and (near := get_close_matches(folded(cell.content), absent, 1, cutoff=0.85)):
-            yield Problem(address, "", f"there is no column {cell.content!r}; did you mean {absent[near[0]]}?")
+            yield PlanProblem(address, "", f"there is no column {cell.content!r}; did you mean {absent[near[0]]}?")

@@ -13,11 +13,12 @@ from pydantic import BaseModel, ConfigDict
 from roadflow.core.errors import RoadflowError
 from roadflow.core.files import write_json
 from roadflow.project import Project
+from roadflow.providers.costs import Order
 from roadflow.providers.outcomes import Quote
 from roadflow.reports.grounding.bible import BIBLE_FILE, LocationBible, LocationBibleAnswer, confirmed_bible
 from roadflow.reports.grounding.dossier import Dossier
 from roadflow.reports.grounding.plates import PlateView
-from roadflow.store.asker import Asker, CallReport, Question
+from roadflow.store.asker import Asker, CallReport, TextQuestion
 from roadflow.store.meter import Meter
 
 LOG_FILE = "calls.jsonl"
@@ -49,7 +50,7 @@ class GroundingQuote:
 
 
 def estimate(project: Project, dossier: Dossier) -> GroundingQuote:
-    asker = Asker(project, project.meter(project.new_order()))
+    asker = Asker(project, project.meter(Order("forecast")))
     quotes: list[Quote] = [asker.quote(_bible_question(project, dossier))]
     quotes += [asker.quote(_sighting_question(project, dossier, plate)) for plate in dossier.plates if plate.picture]
     likely, most = [each.estimate_usd for each in quotes], [each.ceiling_usd for each in quotes]
@@ -84,7 +85,7 @@ def generate(project: Project, meter: Meter, dossier: Dossier, folder: Path) -> 
     return generated
 
 
-def _bible_question(project: Project, dossier: Dossier) -> Question[LocationBibleAnswer]:
+def _bible_question(project: Project, dossier: Dossier) -> TextQuestion[LocationBibleAnswer]:
     """The plan's own description of the place is left out: the bible is what it will be checked against."""
     location = dossier.location
     scenes = [{"scene": each.scene.number or each.scene.key, "heading": each.scene.heading} for each in dossier.scenes]
@@ -93,7 +94,7 @@ def _bible_question(project: Project, dossier: Dossier) -> Question[LocationBibl
     parts += [
         project.pack.text("grounding.source", name=name, text=text) for name, text in dossier.bundle.texts.items()
     ]
-    return Question(
+    return TextQuestion(
         project.pack.text("grounding.bible"),
         "\n\n".join(parts),
         LocationBibleAnswer,
@@ -104,9 +105,9 @@ def _bible_question(project: Project, dossier: Dossier) -> Question[LocationBibl
     )
 
 
-def _sighting_question(project: Project, dossier: Dossier, plate: PlateView) -> Question[FixedObjects]:
+def _sighting_question(project: Project, dossier: Dossier, plate: PlateView) -> TextQuestion[FixedObjects]:
     """The model is told nothing of the place, so that it lists what it sees and not what it expects."""
-    return Question(
+    return TextQuestion(
         project.pack.text("grounding.objects"),
         project.pack.text("grounding.picture"),
         FixedObjects,

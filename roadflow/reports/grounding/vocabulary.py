@@ -59,7 +59,7 @@ class Term:
 
 
 @dataclass(frozen=True)
-class Vocabulary:
+class GroundingVocabulary:
     terms: Mapping[str, Term | None]
     """By word. `None` is a phrase to pass over. Of two words that are spelled alike, the later wins."""
     is_extended: bool = False
@@ -73,7 +73,7 @@ class Vocabulary:
         }
 
 
-def load_vocabulary(root: Path) -> Vocabulary:
+def load_vocabulary(root: Path) -> GroundingVocabulary:
     own = root / PROJECT_FILE
     files = [(path, _read(path)) for path in (_SHIPPED, own) if path.exists()]
     lists = {
@@ -94,7 +94,7 @@ def load_vocabulary(root: Path) -> Vocabulary:
                 f"{own}: {kind} lists {unknown[0]!r}, which is the key of no entry",
                 fix=f'add it to a table, as in "{unknown[0]}" = [] under [fixture.furniture]',
             )
-    return Vocabulary(terms, own.exists())
+    return GroundingVocabulary(terms, own.exists())
 
 
 def _read(path: Path) -> dict[str, Any]:

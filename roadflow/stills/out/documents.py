@@ -11,7 +11,7 @@ from roadflow.rules.references.selection import lineage
 from roadflow.stills.explanations import Explanation, role_names
 from roadflow.stills.out.folders import EpisodeFolder
 from roadflow.stills.resolved import ResolvedPicture, State
-from roadflow.stills.review.findings import Review
+from roadflow.stills.review.findings import TakeReview
 from roadflow.stills.snapshot import EpisodeSnapshot
 
 CONTINUITY = "continuity"
@@ -30,7 +30,7 @@ class StillStatus:
     warnings: list[Explanation]
     check_script: bool
     """Its script lines were rewritten after a person edited or approved it."""
-    review: Review | None
+    review: TakeReview | None
     """Of the take that is shown."""
 
 

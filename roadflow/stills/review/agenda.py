@@ -33,7 +33,7 @@ _ASPECTS = {
 
 
 @dataclass(frozen=True, slots=True)
-class Source:
+class FollowedPicture:
     """A picture that the take was meant to follow."""
 
     role: RefRole
@@ -75,7 +75,7 @@ class Agenda:
             asked.append(about_cues(self.take.picture, self._cues))
         return asked
 
-    def differences(self, stored: Mapping[str, StoredReview]) -> Iterator[tuple[Difference, Source | None]]:
+    def differences(self, stored: Mapping[str, StoredReview]) -> Iterator[tuple[Difference, FollowedPicture | None]]:
         """Each with the reference that it concerns."""
         for difference in self._in_fields(stored):
             yield difference, self._looks.get(difference.subject or "")
@@ -106,12 +106,12 @@ class Agenda:
                 yield from comparison.prop_differences(seen)
 
     @cached_property
-    def _sources(self) -> list[Source]:
+    def _sources(self) -> list[FollowedPicture]:
         """What was sent for the take, or for the one that it touches up. For a user's own picture, what would be."""
         return _sent(self.resolved) or _planned(self.resolved)
 
     @cached_property
-    def _compared(self) -> list[Source]:
+    def _compared(self) -> list[FollowedPicture]:
         return [each for each in self._sources if each.role in _ASPECTS] if self.resolved.spec.shot else []
 
     @property
@@ -119,7 +119,7 @@ class Agenda:
         return [(_ASPECTS[each.role], each.picture) for each in self._compared]
 
     @cached_property
-    def _looks(self) -> dict[str, Source]:
+    def _looks(self) -> dict[str, FollowedPicture]:
         """By character. A close shot may have its people from the still before it, and so from its sheets."""
         shot, sources = self.resolved.spec.shot, [*self._sources, *_planned(self.resolved)]
         people = [each.id for each in shot.required_cast] if shot else [self._entity.id] * self._is_look
@@ -149,18 +149,19 @@ def _is_sketch(take: Take | None) -> bool:
     return take is not None and take.record.receipt is not None and take.record.receipt.model == SketchModel.name
 
 
-def _sent(resolved: ResolvedPicture | None) -> list[Source]:
+def _sent(resolved: ResolvedPicture | None) -> list[FollowedPicture]:
     take = resolved.origin(resolved.shown) if resolved and resolved.shown else None
     receipt = take.record.receipt if take and not _is_sketch(take) else None
     return [
-        Source(each.role, each.subject, Picture.named(each.picture)) for each in (receipt.references if receipt else ())
+        FollowedPicture(each.role, each.subject, Picture.named(each.picture))
+        for each in (receipt.references if receipt else ())
     ]
 
 
-def _planned(resolved: ResolvedPicture) -> list[Source]:
+def _planned(resolved: ResolvedPicture) -> list[FollowedPicture]:
     sketches = {need.owner for need in resolved.needs if _is_sketch(need.shown)}
     return [
-        Source(each.role, each.subject, each.picture)
+        FollowedPicture(each.role, each.subject, each.picture)
         for each in resolved.payload
         if each.picture and each.owner not in sketches
     ]

@@ -12,12 +12,12 @@ from roadflow.plan.model import Plan
 from roadflow.rules.review.answers import Phrase
 from roadflow.rules.review.comparison import Difference, Value
 from roadflow.stills.resolved import ResolvedPicture
-from roadflow.stills.review.agenda import Agenda, Source
+from roadflow.stills.review.agenda import Agenda, FollowedPicture
 from roadflow.store.reviews import Reviews, StoredReview
 
 
 @dataclass(frozen=True)
-class ReviewFinding:
+class TakeFinding:
     key: str
     """Names it within its take, as in `side.C01`."""
     code: str
@@ -36,14 +36,14 @@ class ReviewFinding:
 
 
 @dataclass(frozen=True)
-class Review:
+class TakeReview:
     take: int
     model: str
     complete: bool
     """Every question has been answered."""
     flagged: bool
     """It has a finding that nobody has dismissed."""
-    findings: list[ReviewFinding]
+    findings: list[TakeFinding]
 
     @property
     def is_telling(self) -> bool:
@@ -51,7 +51,7 @@ class Review:
         return self.complete or self.flagged
 
     @property
-    def open_findings(self) -> list[ReviewFinding]:
+    def open_findings(self) -> list[TakeFinding]:
         return [each for each in self.findings if not each.dismissed]
 
 
@@ -62,14 +62,16 @@ class ReviewReader:
         self._plan = plan
         self._reviews = reviews
 
-    def of(self, resolved: ResolvedPicture, language: Language, named: Callable[[str], str]) -> Review | None:
+    def of(self, resolved: ResolvedPicture, language: Language, named: Callable[[str], str]) -> TakeReview | None:
         agenda = Agenda.of(self._plan, resolved) if self._stored else None
         if agenda is None or (first := self._stored.get(agenda.first.key)) is None:
             return None
         dismissed = self._dismissed.get((resolved.owner, agenda.take.number), set())
         findings = [_worded(*each, language, named, dismissed) for each in agenda.differences(self._stored)]
         complete = all(each.key in self._stored for each in agenda.inquiries)
-        return Review(agenda.take.number, first.model, complete, not all(each.dismissed for each in findings), findings)
+        return TakeReview(
+            agenda.take.number, first.model, complete, not all(each.dismissed for each in findings), findings
+        )
 
     @cached_property
     def _stored(self) -> dict[str, StoredReview]:
@@ -81,15 +83,19 @@ class ReviewReader:
 
 
 def _worded(
-    difference: Difference, source: Source | None, language: Language, named: Callable[[str], str], dismissed: set[str]
-) -> ReviewFinding:
+    difference: Difference,
+    source: FollowedPicture | None,
+    language: Language,
+    named: Callable[[str], str],
+    dismissed: set[str],
+) -> TakeFinding:
     words, code, subject = review_words(language), str(difference.code), difference.subject
     planned, seen = _said(difference.planned, language), _said(difference.seen, language)
     slots = {"planned": planned, "seen": seen, "who": words[f"who.{difference.where}"]}
     topic = words[f"{code}.topic"].format(subject=named(subject) if subject else "")
     key = f"{code}.{subject}" if subject else code
     mark = digest([key, *(_identity(each) for each in (*difference.planned, *difference.seen))])[:16]
-    return ReviewFinding(
+    return TakeFinding(
         key=key,
         code=code,
         text=words["words.finding"].format(topic=topic, **slots),

@@ -15,7 +15,7 @@ from roadflow.stills.dependencies import inputs_first
 from roadflow.stills.resolved import ResolvedPicture
 from roadflow.stills.review.agenda import Agenda
 from roadflow.stills.snapshot import EpisodeSnapshot
-from roadflow.store.asker import Asker, Question
+from roadflow.store.asker import Asker, TextQuestion
 from roadflow.store.ledger import Ledger
 from roadflow.store.meter import Meter, StopSignal
 
@@ -78,8 +78,8 @@ class Reviewer:
         answer = self.asker.ask(self._question(due, tuple(map(self._project.pictures.get, due.inquiry.pictures))))
         self._project.ledger.reviews.keep(due.inquiry.key, self.asker.model.name, answer.model_dump_json())
 
-    def _question(self, due: DueInquiry, pictures: tuple[bytes, ...]) -> Question[ReviewAnswer]:
-        return Question(
+    def _question(self, due: DueInquiry, pictures: tuple[bytes, ...]) -> TextQuestion[ReviewAnswer]:
+        return TextQuestion(
             due.inquiry.instructions,
             due.inquiry.material,
             due.inquiry.shape,

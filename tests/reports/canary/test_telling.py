@@ -54,7 +54,7 @@ def test_a_tick_passes_its_checks_until_a_drift_is_planted(film, hook, monkeypat
     sensor, calls = defs.resolve_sensor_def("canary_sensor"), len(film.server.calls)
 
     def tick(instance):
-        context = dg.build_sensor_context(instance=instance, definitions=defs)
+        context = dg.build_sensor_context(instance=instance, definitions=defs, resources=defs.resources)
         (request,) = sensor.evaluate_tick(context).run_requests
         job = defs.resolve_job_def(sensor.job_name)
         result = job.execute_in_process(instance=instance, tags=request.tags, raise_on_error=False)

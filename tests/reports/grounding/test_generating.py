@@ -46,7 +46,10 @@ def test_an_invented_quote_moves_its_fact_to_the_unknowns(root, out, ground, ser
     }
     assert [each["topic"] for each in written["conflicts"]] == ["Age"]
     assert candidates(out)["marble"]["severity"] == "likely_mismatch"
-    assert [name for name, rows in ledger_rows(project).items() if rows != before[name]] == ["roadflow_calls"]
+    assert [name for name, rows in ledger_rows(project).items() if rows != before[name]] == [
+        "roadflow_calls",
+        "roadflow_orders",
+    ]
     (line,) = log(out)
     assert line["error"] is None and line["latency_s"] > 0
     assert read(out, "run_meta.json")["cost_usd"] == pytest.approx(line["cost_usd"], abs=1e-6) and line["cost_usd"] > 0

@@ -10,7 +10,7 @@ from pydantic import BaseModel
 from roadflow.core.errors import CostCapError, InputError
 from roadflow.providers.outcomes import CallError, HaltError, RefusalError
 from roadflow.providers.text.request import TooLongError, UnusableAnswerError
-from roadflow.store.asker import Asker, Question
+from roadflow.store.asker import Asker, TextQuestion
 from tests.loopback import gemini_images as google
 from tests.loopback.painting import painting
 from tests.loopback.server import Reply
@@ -25,7 +25,7 @@ class Ruling(BaseModel):
     verdict: str
 
 
-QUESTION = Question("Judge it.", "우산", Ruling, subject="a secret subject", episode="ep01")
+QUESTION = TextQuestion("Judge it.", "우산", Ruling, subject="a secret subject", episode="ep01")
 
 
 def ask(project, question=QUESTION, max_cost_usd=None, **changes):

@@ -10,7 +10,7 @@ from enum import Enum, auto
 from roadflow.plan.screenplay import Element, ElementKind, Scene
 from roadflow.planning.directors.draft.prose.calls import far_callers
 from roadflow.planning.directors.draft.prose.cues import Bodiless, bodiless
-from roadflow.planning.directors.draft.prose.names import CastNames, Evidence, Naming
+from roadflow.planning.directors.draft.prose.names import CastNames, Naming, NamingEvidence
 
 _MOST_SPEECHES = 6
 _MOST_ACTION_CHARS = 450
@@ -74,7 +74,7 @@ def moments_of(scene: Scene, names: CastNames) -> list[Moment]:
     story = [element for element in scene.elements if element.kind is not ElementKind.TRANSITION]
     speaking = set(map(names.speaker, scene.speakers))
     namings = [() if element.speakers else tuple(names.find(element.text, speaking)) for element in story]
-    in_action = {each.id for own in namings for each in own if each.evidence is Evidence.SHOWN}
+    in_action = {each.id for own in namings for each in own if each.evidence is NamingEvidence.SHOWN}
     callers = far_callers(story, names.speaker, in_action)
     story = [
         each.model_copy(update={"off_camera": True}) if callers & set(map(names.speaker, each.speakers)) else each
@@ -93,7 +93,9 @@ def moments_of(scene: Scene, names: CastNames) -> list[Moment]:
             entering = tuple(id_ for id_ in seen if id_ in announced and id_ not in shown)
         else:
             # "The dispatcher's voice crackles" does not bring the dispatcher into the room.
-            named = [each.id for each in own if each.id in (shown if each.evidence is Evidence.SPOKEN_OF else present)]
+            named = [
+                each.id for each in own if each.id in (shown if each.evidence is NamingEvidence.SPOKEN_OF else present)
+            ]
             seen, heard = tuple(dict.fromkeys(named)), ()
             entering = tuple(id_ for id_ in seen if id_ not in shown)
         moments.append(Moment(element, seen, heard, entering, own))

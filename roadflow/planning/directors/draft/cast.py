@@ -9,7 +9,7 @@ from roadflow.plan.vocabulary import EntityKind
 from roadflow.planning.directors.draft.prose.common_words import CommonWords
 from roadflow.planning.directors.draft.prose.cues import bodiless, fits_anyone, has_body
 from roadflow.planning.directors.draft.prose.introductions import Introduction
-from roadflow.planning.directors.draft.prose.names import CastNames, Evidence, ids_by_name
+from roadflow.planning.directors.draft.prose.names import CastNames, NamingEvidence, ids_by_name
 from roadflow.planning.directors.draft.prose.vocabulary import is_korean, name_key
 from roadflow.planning.directors.draft.wording import harmless
 
@@ -88,6 +88,6 @@ class SceneCasts:
         for element in scene.elements:
             found += map(self._names.speaker, element.speakers)
             for naming in self._names.find(element.text, speaking) if element.kind is ElementKind.ACTION else ():
-                is_shown = naming.evidence is Evidence.SHOWN and self._common.is_a_name(element.text, naming)
+                is_shown = naming.evidence is NamingEvidence.SHOWN and self._common.is_a_name(element.text, naming)
                 found += [naming.id] if is_shown or naming.id in speaking else []
         return [id_ for id_ in dict.fromkeys(found) if id_]

@@ -10,7 +10,7 @@ from pydantic import BaseModel, JsonValue
 
 from roadflow.core.errors import RoadflowError
 from roadflow.rules.prompts.pack import Pack
-from roadflow.store.asker import Asker, Question
+from roadflow.store.asker import Asker, TextQuestion
 
 A = TypeVar("A", bound=BaseModel)
 
@@ -43,8 +43,8 @@ class Session:
         self._episode = episode
         self._subject = subject
 
-    def question(self, step: str, material: Mapping[str, object], shape: type[A], items: int) -> Question[A]:
-        return Question(
+    def question(self, step: str, material: Mapping[str, object], shape: type[A], items: int) -> TextQuestion[A]:
+        return TextQuestion(
             self._instructions(self.pack, step),
             as_material(material),
             shape,

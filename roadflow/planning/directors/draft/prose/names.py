@@ -29,7 +29,7 @@ _ARTICLES = frozenset({"a", "an", "the"})
 _REACH_WORDS = 5
 
 
-class Evidence(Enum):
+class NamingEvidence(Enum):
     """What a naming says of whether the person is there."""
 
     SHOWN = auto()
@@ -44,7 +44,7 @@ class Naming:
     id: str
     start: int
     end: int
-    evidence: Evidence
+    evidence: NamingEvidence
     is_whole: bool
     """False for one word of a longer name, which an id should not cut in two."""
     is_short: bool
@@ -137,23 +137,23 @@ def _is_someone_else(match: re.Match[str]) -> bool:
     )
 
 
-def _evidence(match: re.Match[str]) -> Evidence:
+def _evidence(match: re.Match[str]) -> NamingEvidence:
     words, action = known_words(), match.string
     after = _AFTER.match(action, match.end())
     particle, word = (after["particle"], name_key(after["word"] or "")) if after else ("", "")
     noun = {word, *(found.groups() if (found := _WITHOUT_PARTICLES.fullmatch(word)) else ())}
     before = [name_key(each.strip(",")) for each in _words_before(match)]
     if _is_written(match) or not words.absent_after.isdisjoint([*before, *map(str.__add__, before, before[1:])]):
-        return Evidence.SPOKEN_OF
+        return NamingEvidence.SPOKEN_OF
     if _OBJECT.fullmatch(particle) and word.startswith(tuple(words.absent_before)):
-        return Evidence.SPOKEN_OF
+        return NamingEvidence.SPOKEN_OF
     if _POSSESSIVE.fullmatch(particle):
         is_taken_up = match.start() == 0 and _NEXT_IS_A_PRONOUN.match(action, match.end())
-        return Evidence.SHOWN if noun & words.body or is_taken_up else Evidence.OWNER
+        return NamingEvidence.SHOWN if noun & words.body or is_taken_up else NamingEvidence.OWNER
     if introduction_at(action, match.end()):
-        return Evidence.SHOWN
+        return NamingEvidence.SHOWN
     is_longer = not words.other_selves.isdisjoint(before[-1:]) or (not match[0].isupper() and _other_words(match))
-    return Evidence.OWNER if is_longer or (not particle and noun & words.owned) else Evidence.SHOWN
+    return NamingEvidence.OWNER if is_longer or (not particle and noun & words.owned) else NamingEvidence.SHOWN
 
 
 def _is_written(match: re.Match[str]) -> bool:
