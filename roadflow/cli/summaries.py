@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 
 from roadflow.api.effects import Effects, StillCaution
-from roadflow.api.reviews import ReviewFinding
+from roadflow.api.reviews import TakeFinding
 from roadflow.api.states import StillStatus
 from roadflow.cli.output import say
 from roadflow.core.counts import counted, listed
@@ -28,7 +28,7 @@ def tell_unchecked(stills: Sequence[str]) -> None:
         say(f"The script was rewritten under {listed(stills)}: {CHECK_SCRIPT}, then run `roadflow checked STILL`.")
 
 
-def tell_review(findings: Iterable[ReviewFinding]) -> None:
+def tell_review(findings: Iterable[TakeFinding]) -> None:
     for each in findings:
         say(f"  {each.text} [{each.key}{', dismissed' * each.dismissed}]")
         if not each.dismissed:

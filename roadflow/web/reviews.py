@@ -5,7 +5,7 @@ from typing import Annotated
 from fastapi import APIRouter, Body, Form, UploadFile
 
 from roadflow.api.comments import Comment, CommentsImported
-from roadflow.api.reviews import Review
+from roadflow.api.reviews import TakeReview
 from roadflow.api.takes import Approved, TakeChosen
 from roadflow.web.context import TheFilm, TheJobs, TheUploads
 
@@ -35,7 +35,7 @@ def use_picture(
 
 
 @router.post("/findings/dismiss")
-def dismiss_finding(film: TheFilm, still: Text, key: Text, undo: Switch = False) -> Review:
+def dismiss_finding(film: TheFilm, still: Text, key: Text, undo: Switch = False) -> TakeReview:
     return film.dismiss_finding(still, key, undo=undo)
 
 
