@@ -17,9 +17,10 @@ from roadflow.reports.board.cards import is_sketch
 from roadflow.reports.board.episode_board import EpisodeBoard, board_at
 from roadflow.reports.board.forms import PlanForms, plan_forms
 from roadflow.reports.board.frontend import FRONTEND, page_words
-from roadflow.reports.board.views import BoardUpdate, CardDetail
+from roadflow.reports.board.views import BoardUpdate, CardDetail, Worded
 from roadflow.scripts.formats.limits import MAX_FILE_BYTES
 from roadflow.stills.dependencies import to_make
+from roadflow.stills.explanations import in_each_language
 from roadflow.stills.resolved import ResolvedPicture, State
 
 __all__ = [
@@ -68,7 +69,7 @@ class ScriptReading:
     """By speaker, the most first."""
     locations: dict[str, int]
     """How many scenes each has."""
-    warnings: tuple[str, ...]
+    warnings: list[Worded]
     planning_doc: str | None
 
 
@@ -92,7 +93,7 @@ class BoardOperations(StateOperations, ServerOperations):
             ],
             speeches=dict(speakers.most_common()),
             locations=dict(Counter(scene.location for scene in read.scenes if scene.location).most_common()),
-            warnings=read.warnings,
+            warnings=[*map(in_each_language, read.warnings)],
             planning_doc=read_document(Path(planning_doc)) if planning_doc else None,
         )
 

@@ -54,3 +54,15 @@ class Finding:
 
     def as_message(self) -> Message:
         return self._message or Message("verbatim", values={"problem": self.problem, "fix": self.fix})
+
+
+class Notice(str):
+    """An English sentence, as the command line prints it and the ledger stores it. The app words its `message`."""
+
+    message: Message
+
+
+def notice(english: str, code: str, **values: str | int | Message) -> Notice:
+    made = Notice(english)
+    made.message = Message(code, values=values)
+    return made

@@ -2,7 +2,7 @@
 
 from enum import StrEnum
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel, ConfigDict, SkipValidation
 
 from roadflow.plan.vocabulary import Setting, TimeOfDay
 
@@ -68,7 +68,8 @@ class Screenplay(_Frozen):
     front_matter: str = ""
     """The title page, cast list and synopsis: text that belongs to no scene."""
     scenes: tuple[Scene, ...]
-    warnings: tuple[str, ...] = ()
+    warnings: tuple[SkipValidation[str], ...] = ()
+    """As read, each is a `Notice`, which validation would strip. Only its English is stored."""
     omitted: tuple[str, ...] = ()
     """The keys of the scenes that the script marks OMITTED."""
     reader_version: int = 1

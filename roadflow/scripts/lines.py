@@ -63,10 +63,6 @@ class Line:
     glued: bool = False
     """It ends in the middle of a word."""
 
-    @property
-    def place(self) -> str:
-        return f"page {self.page}" if self.page else f"line {self.number}"
-
 
 @dataclass(slots=True)
 class Document:

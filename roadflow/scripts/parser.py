@@ -130,7 +130,7 @@ def _keep_under_omitted(part: _Part, heading: Heading, body: list[Line]) -> None
         part.passages.append(_Passage(None, []))
     part.passages[-1].body += [replace(body[0], gap=True), *body[1:]]
     if not all(_is_marker(line) for line in body):
-        part.warnings.append(f"{heading.line.place}: an omitted scene has text under it, kept in the scene before.")
+        part.warnings.append(doubts.omitted_warning(heading))
 
 
 def _layout(passages: list[_Passage]) -> Layout:

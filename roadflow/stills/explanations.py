@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 
-from roadflow.core.findings import Mend, Message
+from roadflow.core.findings import Mend, Message, Notice
 from roadflow.plan.language import Language
 from roadflow.plan.model import Plan
 from roadflow.plan.names import Subjects
@@ -103,6 +103,18 @@ def catalogue(language: Language) -> Mapping[str, str]:
         for table, pairs in tables.items()
         for key, pair in pairs.items()
     }
+
+
+def in_each_language(text: str) -> dict[Language, str]:
+    """A notice, as the app says it. Any other text is given as it is."""
+    return {each: _in_words(text.message, each) if isinstance(text, Notice) else text for each in Language}
+
+
+def _in_words(value: str | int | Message, language: Language) -> str:
+    if not isinstance(value, Message):
+        return str(value)
+    slots = {slot: _ParticleSlot(_in_words(each, language)) for slot, each in value.values.items()}
+    return catalogue(language)[value.code].format_map(slots)
 
 
 def role_names(language: Language) -> dict[RefRole, str]:

@@ -6,7 +6,7 @@ import { pill } from "../shared/frame.js";
 import { cancelButton, closeDialog, dialog, tell } from "../shared/layers.js";
 import { go } from "../shared/route.js";
 import { redraw, set } from "../shared/state.js";
-import { sentence, t } from "../shared/words.js";
+import { language, t } from "../shared/words.js";
 import { attempt, effectWords, labelled } from "./actions.js";
 import { problemOf, upload } from "./api.js";
 import { drawsSketches } from "./draw.js";
@@ -135,7 +135,7 @@ function readingView({ title, scenes, speeches, locations, warnings }) {
         null,
         h("h3", null, t("reading_doubts", { n: warnings.length })),
         h("p", null, t("reading_doubts_more")),
-        warnings.map((each) => h("p.soft", { lang: "en" }, sentence(each))),
+        warnings.map((each) => h("p.soft", null, each[language()])),
       ),
     h(".pair", null, tally("speaker_count", speeches), tally("place_count", locations)),
     h("h3", null, [title, t("scene_count", { n: scenes.length })].filter(Boolean).join(" · ")),

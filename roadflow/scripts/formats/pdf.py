@@ -10,6 +10,7 @@ from itertools import pairwise
 import pypdfium2
 
 from roadflow.core.errors import InputError
+from roadflow.core.findings import notice
 from roadflow.scripts.formats import limits
 from roadflow.scripts.formats.centring import mark_centred
 from roadflow.scripts.formats.glyphs import GlyphRow, Page, read_page
@@ -75,8 +76,10 @@ def _check_readable(pages: list[Page], scanned: list[int], name: str) -> None:
 
 
 def _scanned_warning(pages: list[int]) -> str:
-    listed = ", ".join(map(str, pages[:20])) + (" and more" if len(pages) > 20 else "")
-    return f"page {listed}: a picture or scan with no text. Any story on it was not read."
+    listed, more = ", ".join(map(str, pages[:20])), len(pages) > 20
+    place = f"page {listed} and more" if more else f"page {listed}"
+    english = f"{place}: a picture or scan with no text. Any story on it was not read."
+    return notice(english, "reading.scanned", pages=listed + ("…" if more else ""))
 
 
 def _without_watermarks(pages: list[Page]) -> list[Page]:

@@ -1,0 +1,33 @@
+"""What the app says in each language, where the command line has an English sentence."""
+
+import re
+from pathlib import Path
+
+import roadflow
+from roadflow import Film
+from roadflow.plan.language import Language, has_hangul
+from roadflow.plan.screenplay import Screenplay
+from roadflow.scripts.reading import read_screenplay
+from roadflow.stills.explanations import catalogue
+
+TABLES = ("reading",)
+
+
+def test_every_notice_has_words_that_name_no_command_and_all_words_are_used():
+    source = "".join(path.read_text("utf-8") for path in Path(roadflow.__file__).parent.rglob("*.py"))
+    codes = {code for code in catalogue(Language.KO) if code.partition(".")[0] in TABLES}
+    assert set(re.findall(rf'"((?:{"|".join(TABLES)})\.\w+)"', source)) == codes
+    for code in codes:
+        english, korean = (catalogue(language)[code] for language in Language)
+        assert has_hangul(korean) and not re.search("--|`", english + korean), code
+
+
+def test_doubts_about_a_script_are_worded_and_stored_in_english(tmp_path):
+    script = tmp_path / "script.txt"
+    script.write_text("".join(f"S#{n}. 부엌 / 밤\n\n비가 온다.\n\n" for n in (1, *[4] * 13)), "utf-8")
+    warnings = Film.create(tmp_path / "film").read_script(script).warnings
+    assert warnings[0]["ko"].startswith("5행: 씬 번호가 1번에서 4번으로 건너뜁니다.")
+    assert warnings[-1]["ko"] == "49행: 여기부터 같은 문제가 2군데 더 있습니다."
+    read = read_screenplay(script)
+    assert read.warnings[-1] == "line 49: 2 more repeats from here on."
+    assert Screenplay.model_validate_json(read.model_dump_json()) == read
