@@ -2,12 +2,17 @@
 
 from dataclasses import dataclass
 from datetime import UTC, datetime
+from functools import lru_cache, partial
+from itertools import pairwise
 
 from roadflow.api.base import FilmFolder
 from roadflow.api.edits import Edited
 from roadflow.api.effects import changing
 from roadflow.plan.changes import Action
+from roadflow.planning.editing.alterations import Alterations, alterations
 from roadflow.planning.editing.undo import undo
+
+_MOST_COMPARED = 50
 
 
 @dataclass(frozen=True)
@@ -19,6 +24,13 @@ class HistoryEntry:
     action: Action
     summary: str
     undone: bool
+
+
+@dataclass(frozen=True)
+class HistoryLine:
+    entry: HistoryEntry
+    alterations: Alterations | None
+    """Absent for the first plan, and far back, as each takes the reading of a whole plan."""
 
 
 class HistoryOperations(FilmFolder):
@@ -39,6 +51,16 @@ class HistoryOperations(FilmFolder):
             if episode in each.revisions
         ]
         return sorted(entries, key=lambda entry: -entry.revision)
+
+    def history_lines(self, episode: str) -> list[HistoryLine]:
+        """`history`, with what each change did as data: its summary is stored in English alone."""
+        entries = self.history(episode)
+        read = lru_cache(2)(partial(self._project().ledger.episodes.plan, episode))
+        found = {}
+        for entry, earlier in pairwise(entries[: _MOST_COMPARED + 1]):
+            if (after := read(entry.revision)) and (before := read(earlier.revision)):
+                found[entry.revision] = alterations(before.plan, after.plan)
+        return [HistoryLine(entry, found.get(entry.revision)) for entry in entries]
 
     def undo(self, episode: str, *, author: str | None = None) -> Edited:
         """Take back the last change of any kind. Calling it again goes further back."""

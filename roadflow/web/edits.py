@@ -7,7 +7,7 @@ from fastapi import APIRouter, Body, Form, UploadFile
 from pydantic import AfterValidator
 
 from roadflow.api.edits import Edited
-from roadflow.api.history import HistoryEntry
+from roadflow.api.history import HistoryLine
 from roadflow.web.context import TheFilm, TheJobs, TheUploads
 
 router = APIRouter(tags=["edit"])
@@ -133,8 +133,8 @@ def recast(film: TheFilm, jobs: TheJobs, character: Text, other_age: Text, targe
 
 
 @router.get("/history")
-def get_history(film: TheFilm, episode: str) -> list[HistoryEntry]:
-    return film.history(episode)
+def get_history(film: TheFilm, episode: str) -> list[HistoryLine]:
+    return film.history_lines(episode)
 
 
 @router.post("/history/undo")

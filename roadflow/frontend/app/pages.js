@@ -9,7 +9,7 @@ import { go } from "../shared/route.js";
 import { playButton } from "../shared/shell.js";
 import { board, set, state } from "../shared/state.js";
 import { notices, wall } from "../shared/wall.js";
-import { moment, sentence, t } from "../shared/words.js";
+import { language, moment, sentence, t } from "../shared/words.js";
 import { attempt, redo, undo } from "./actions.js";
 import { get, post } from "./api.js";
 import { drawEpisode, drawsSketches } from "./draw.js";
@@ -116,16 +116,30 @@ export function planTools() {
   ];
 }
 
+const MOST_LISTED = 3;
+
+/** A summary is stored in English alone. @param {Schemas["HistoryEntry"]} entry @param {Schemas["Alterations"] | null} alterations */
+function historyWords({ summary, action }, alterations) {
+  if (language() === "en") return sentence(summary);
+  const { added = [], removed = [], changed = [], fields = [], reordered } = alterations ?? {};
+  const changedFields = fields.map((each) => t(`field.${each}`));
+  const said = Object.entries({ added, removed, changed, fields: changedFields }).map(([key, names]) => {
+    const [first, n] = [names.slice(0, MOST_LISTED).join(", "), names.length - MOST_LISTED];
+    return first && t(`altered.${key}`, { names: n > 0 ? t("altered.and_more", { first, n }) : first });
+  });
+  return [...said, reordered && t("altered.order")].filter(Boolean).join(" · ") || t(`action.${action}`);
+}
+
 async function showHistory() {
   const entries = await attempt(() => get("/api/history", { episode: board().head.episode }));
   if (!entries) return;
   /** @param {() => Promise<void>} step */
   const andShow = (step) => () => step().then(() => (state.dialog === view ? showHistory() : undefined));
-  const rows = entries.map((each) => [
+  const rows = entries.map(({ entry: each, alterations }) => [
     moment(each.at),
     each.author,
     t(`action.${each.action}`),
-    h(each.undone ? "s" : "span", null, sentence(each.summary)),
+    h(each.undone ? "s" : "span", { title: each.summary }, historyWords(each, alterations)),
   ]);
   const view = () =>
     dialog(
