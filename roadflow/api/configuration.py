@@ -81,7 +81,7 @@ class ConfigurationOperations(StateOperations):
             keys={name: bool(project.keys.get(name)) for name in KEY_NAMES},
             text_models=catalog.offered("text"),
             image_models=catalog.offered("image"),
-            spent=project.ledger.calls.spending(),
+            spent=project.ledger.calls.spending(ended=True),
         )
 
     def configure(self, changes: Mapping[SettingName, str | float | None]) -> Effects:

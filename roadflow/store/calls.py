@@ -13,7 +13,7 @@ from roadflow.rules.records import Failure
 from roadflow.store.admission import IN_FLIGHT, ROUNDING_USD, Limits, has_room, pictures_bought, reservation_usd
 from roadflow.store.answers import note_failure
 from roadflow.store.database import Database, Now, upsert
-from roadflow.store.heartbeat import Watch, beating, process_name
+from roadflow.store.heartbeat import Watch, beat_lately, beating, process_name
 from roadflow.store.orders import begin, newest_order
 from roadflow.store.schema import calls, overruns
 
@@ -120,8 +120,11 @@ class Calls:
     def pictures_bought(self, order: Order) -> int:
         return self._database.read(lambda connection: pictures_bought(connection, order))
 
-    def spending(self, *, order_id: str | None = None, episode: str | None = None) -> Spending:
-        """What an order, an episode or, with neither, the whole project has spent."""
+    def spending(self, *, order_id: str | None = None, episode: str | None = None, ended: bool = False) -> Spending:
+        """What an order, an episode or, with neither, the whole project has spent.
+
+        `ended` leaves out the calls that are under way, whose cost is not unknown but still to come.
+        """
         statement = select(
             func.count(case((calls.c.kind == CallKind.IMAGE.value, 1))),
             func.count(case((calls.c.kind == CallKind.TEXT.value, 1))),
@@ -131,6 +134,7 @@ class Calls:
             calls.c.outcome != CallOutcome.BUSY.value,
             calls.c.order_id == order_id if order_id else true(),
             calls.c.episode == episode if episode else true(),
+            ~(IN_FLIGHT & beat_lately(calls)) if ended else true(),
         )
         return Spending(*self._database.read(lambda connection: connection.execute(statement).one()))
 

@@ -72,6 +72,18 @@ def test_a_dead_call_frees_its_slot_and_still_counts_at_its_reservation(ledger, 
     assert ledger.calls.spending() == Spending(image_calls=2, known_usd=0.5, unknown_calls=1)
 
 
+def test_a_call_under_way_is_of_unknown_cost_only_once_it_ends_without_a_bill(ledger):
+    ledger.calls.admit("a", call(), ORDER, ROOMY)
+    assert ledger.calls.spending(ended=True) == Spending()
+    ledger.calls.settle("a", CallOutcome.DONE, Bill(None))
+    assert ledger.calls.spending(ended=True) == Spending(image_calls=1, unknown_calls=1)
+
+
+def test_a_call_whose_process_died_is_not_under_way(ledger, stopped_hearts):
+    ledger.calls.admit("dead", call(), ORDER, ROOMY)
+    wait_until(lambda: ledger.calls.spending(ended=True).unknown_calls == 1)
+
+
 def test_a_jump_of_the_clock_frees_no_slot(ledger, move_clock):
     ledger.calls.admit("live", call(), ORDER, Limits(1, None))
     move_clock(60)

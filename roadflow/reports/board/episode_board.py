@@ -201,8 +201,8 @@ def _head(snapshot: EpisodeSnapshot, scenes: tuple[str, ...]) -> BoardHead:
         ratio=ratio_of(project.settings.image.aspect_ratio),
         language=snapshot.language,
         style=plan.style,
-        spent=project.ledger.calls.spending(episode=snapshot.episode),
-        project_spent=project.ledger.calls.spending(),
+        spent=project.ledger.calls.spending(episode=snapshot.episode, ended=True),
+        project_spent=project.ledger.calls.spending(ended=True),
         scenes=scenes,
         cast=tuple(plan.entity_by_id),
     )
