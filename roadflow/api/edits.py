@@ -10,6 +10,8 @@ from roadflow.plan.targets import Target
 from roadflow.planning.editing.clashes import Clash, EditClashError
 from roadflow.planning.editing.commits import Committed, EditedField, Operation, commit
 from roadflow.planning.editing.fields import Fields
+from roadflow.reports.board.views import Worded
+from roadflow.stills.explanations import in_each_language
 
 __all__ = ["Base", "Clash", "EditClashError", "EditOperations", "Edited", "EditedField", "Fields"]
 
@@ -29,11 +31,14 @@ class Edited:
     notes: list[str]
     """What followed from the edit, beyond what was asked."""
     effects: Effects
+    worded_notes: list[Worded]
+    """The notes as the app says them, in each language."""
 
     @classmethod
     def of(cls, done: Committed, effects: Effects) -> "Edited":
         edit = done.edit
-        return cls(edit.summary, done.changed, edit.subject, done.revisions, done.changes, [*edit.notes], effects)
+        notes, worded = [*edit.notes], [*map(in_each_language, edit.notes)]
+        return cls(edit.summary, done.changed, edit.subject, done.revisions, done.changes, notes, effects, worded)
 
 
 class EditOperations(FilmFolder):

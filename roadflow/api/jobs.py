@@ -14,6 +14,9 @@ from roadflow.api.film import Film
 from roadflow.api.quotes import Price, Question
 from roadflow.api.render_outcome import Rendered, RenderQuote
 from roadflow.core.errors import InputError, Problem, RoadflowError
+from roadflow.plan.language import Language
+from roadflow.reports.board.views import Worded
+from roadflow.stills.explanations import in_each_language
 
 Phase = Literal["starting", "planning", "drawing", "reviewing", "stopping", "asking", "done"]
 _FINISHED_KEPT = 20
@@ -41,10 +44,13 @@ class WorkWanted:
     """With `region` and `take`, a touch-up of the one target."""
     region: tuple[float, ...] | None = None
     take: int | None = None
+    language: Language = Language.EN
+    """Of the notices in its quote."""
 
     def quote(self, film: Film) -> RenderQuote:
         if self.kind == "touch_up":
-            return film.quote_touch_up(self._one_target, self.text, region=self.region, take=self.take)
+            quote = film.quote_touch_up(self._one_target, self.text, region=self.region, take=self.take)
+            return replace(quote, notices=[in_each_language(each)[self.language] for each in quote.notices])
         return film.quote(*self.targets, retake=self.retake, takes=self.takes, sheets=self.sheets)
 
     def drawing(self, film: Film) -> Callable[..., Rendered]:
@@ -76,7 +82,7 @@ class JobStatus:
     flagged: int = 0
     cost_usd: float | None = 0
     stopped: bool = False
-    notices: tuple[str, ...] = ()
+    notices: tuple[Worded, ...] = ()
     problem: Problem | None = None
 
 
@@ -165,8 +171,8 @@ class _BackgroundJob:
                 self._note(text)
 
     def _note(self, text: str) -> None:
-        if text and text not in self.status.notices:
-            self.status = replace(self.status, notices=(*self.status.notices, text))
+        if text and (worded := in_each_language(text)) not in self.status.notices:
+            self.status = replace(self.status, notices=(*self.status.notices, worded))
 
 
 class Jobs:

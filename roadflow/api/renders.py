@@ -25,6 +25,7 @@ from roadflow.api.render_request import RenderRequest, RenderScope, price_of
 from roadflow.core.counts import counted
 from roadflow.core.errors import CostCapError, InputError, RoadflowError, StorageError
 from roadflow.core.files import require_in_place
+from roadflow.core.findings import notice
 from roadflow.orchestration.batch import Batch, run_batch
 from roadflow.orchestration.history import set_aside_damaged_history
 from roadflow.orchestration.task_queue import Task, tasks_for
@@ -122,11 +123,10 @@ class Render:
         request, order = self.request, self.order
         scope = request.foreseen(order)
         if scope.resumes and not self.agreed:
-            self._notice(
-                f"Resuming the retake that was left unfinished: {counted(len(scope.retaken), 'picture')} to go."
-            )
-        for notice in () if self.agreed else scope.notices:
-            self._notice(notice)
+            english = f"Resuming the retake that was left unfinished: {counted(len(scope.retaken), 'picture')} to go."
+            self._notice(notice(english, "note.resuming", n=len(scope.retaken)))
+        for each in () if self.agreed else scope.notices:
+            self._notice(each)
         price = price_of(self.project, scope, request.forecasts.values())
         if question := self._question(scope, price):
             return self._result(scope, Batch(), question)

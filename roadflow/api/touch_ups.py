@@ -12,6 +12,7 @@ from roadflow.api.render_outcome import Rendered, RenderQuote
 from roadflow.api.render_request import RenderRequest, RenderScope
 from roadflow.api.renders import Render, quote_for
 from roadflow.core.errors import InputError
+from roadflow.core.findings import notice
 from roadflow.core.hashing import digest
 from roadflow.core.regions import Region
 from roadflow.planning.episode_direction import Directions
@@ -60,9 +61,9 @@ class TouchUpOperations(FilmFolder):
         request = _TouchUpRequest(self._project(), still, text, region, take)
         order = agreed.order if agreed else request.project.new_order(max_cost_usd)
         result = Render(request, order, ask, agreed, on_event, stop or threading.Event()).run()
-        if result.ok and (notice := request.overtaken()):
-            on_event(Noticed(notice))
-            return replace(result, notices=[*result.notices, notice])
+        if result.ok and (overtaken := request.overtaken()):
+            on_event(Noticed(overtaken))
+            return replace(result, notices=[*result.notices, overtaken])
         return result
 
 
@@ -110,10 +111,11 @@ class _TouchUpRequest(RenderRequest):
         now = EpisodeSnapshot.of(self.project, self._snapshot.revision).resolver.resolve(self._picture.owner)
         if self._touch_up is None or (now.chosen and now.chosen.record.touch_up == self._touch_up):
             return None
-        return (
+        english = (
             f"{now.name} was given another take meanwhile, and that stands. "
             f"If the touch-up had been sent by then, `roadflow takes {now.name}` lists it."
         )
+        return notice(english, "note.overtaken", name=now.name)
 
     def _wanted(self) -> TouchUp:
         touch_up = touch_up_of(self._snapshot.resolver, self._picture, self._text, self._region)
@@ -129,11 +131,13 @@ class _TouchUpRequest(RenderRequest):
         if parent is None or not parent.is_held:
             return []
         if parent.approved:
-            return [
+            english = (
                 f"Take {parent.number} of {name} is approved, and the approval passes to its touch-up. "
                 f"`roadflow approve {name} --take {parent.number}` goes back."
-            ]
-        return [
+            )
+            return [notice(english, "note.approval_passes", take=parent.number)]
+        english = (
             f"Take {parent.number} of {name} is your own picture. Its touch-up takes its place, and stays through "
             f"edits to the plan too. `roadflow choose {name} {parent.number}` goes back."
-        ]
+        )
+        return [notice(english, "note.own_picture", take=parent.number)]

@@ -7,6 +7,7 @@ from functools import cache
 from pathlib import Path
 
 from roadflow.core.errors import InputError
+from roadflow.core.findings import notice
 from roadflow.core.settings import Settings
 from roadflow.plan.language import Language, language_of
 from roadflow.plan.model import Plan
@@ -34,7 +35,8 @@ def set_style(
         return plan.replace(style=style, style_image=plan.style_image if image is None else image)
 
     revisions = [replace(each, plan=restyled(each.plan)) for each in plans.revisions.values()]
-    notes = ["The old words are replaced whole. If they gave the period or the place, add those with --text."]
+    english = "The old words are replaced whole. If they gave the period or the place, add those with --text."
+    notes = [notice(english, "note.style_replaced")]
     return PlanEdit(
         f"set the style to {name}" if name else "set the style", "", revisions, notes if name and not text else ()
     )

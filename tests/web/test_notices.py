@@ -10,7 +10,7 @@ from roadflow.plan.screenplay import Screenplay
 from roadflow.scripts.reading import read_screenplay
 from roadflow.stills.explanations import catalogue
 
-TABLES = ("reading",)
+TABLES = ("reading", "note")
 
 
 def test_every_notice_has_words_that_name_no_command_and_all_words_are_used():

@@ -5,7 +5,7 @@ import { button } from "../lib/icons.js";
 import { cancelButton, closeDialog, dialog, tell } from "../shared/layers.js";
 import { go } from "../shared/route.js";
 import { board, set } from "../shared/state.js";
-import { hasWords, t } from "../shared/words.js";
+import { hasWords, language, t } from "../shared/words.js";
 import { post, problemOf } from "./api.js";
 import { problemView, remedyWords } from "./problems.js";
 import { refresh, session } from "./session.js";
@@ -81,7 +81,7 @@ export function edit(done, work, base = board().head.revision) {
     ownRevisions.add(`${episode} ${edited.revisions[episode]}`);
     const redrawsItself = session.project.configuration.image_model === "sketch";
     const effects = effectWords(redrawsItself ? { ...edited.effects, stale: [] } : edited.effects);
-    tell([done, ...effects, ...edited.notes].join(" · "), [t("undo"), undo]);
+    tell([done, ...effects, ...noteWords(edited)].join(" · "), [t("undo"), undo]);
     return edited;
   };
   return attempt((consents) => {
@@ -91,6 +91,11 @@ export function edit(done, work, base = board().head.revision) {
   });
 }
 
+/** @param {Schemas["Edited"]} edited */
+function noteWords(edited) {
+  return edited.worded_notes.map((each) => each[language()]);
+}
+
 /** @param {Schemas["Effects"]} effects */
 export function effectWords({ stale = [], blocked = [] }) {
   const counts = { went_stale: stale.length, got_blocked: blocked.length };
@@ -98,8 +103,8 @@ export function effectWords({ stale = [], blocked = [] }) {
 }
 
 export async function undo() {
-  if (await attempt(() => post("/api/history/undo", { episode: board().head.episode })))
-    tell(t("undone"), [t("redo"), redo]);
+  const edited = await attempt(() => post("/api/history/undo", { episode: board().head.episode }));
+  if (edited) tell([t("undone"), ...noteWords(edited)].join(" · "), [t("redo"), redo]);
 }
 
 export async function redo() {

@@ -5,7 +5,7 @@ import { button } from "../lib/icons.js";
 import { cancelButton, closeDialog, dialog } from "../shared/layers.js";
 import { go } from "../shared/route.js";
 import { redraw, set, state } from "../shared/state.js";
-import { dollars, sentence, spending, t, titleOf } from "../shared/words.js";
+import { dollars, language, sentence, spending, t, titleOf } from "../shared/words.js";
 import { post, problemOf } from "./api.js";
 import { callWords, priceWords, startJob } from "./jobs.js";
 import { problemView } from "./problems.js";
@@ -45,7 +45,7 @@ export function offerOf(work) {
   /** @type {Offer} */
   const offer = { id: crypto.randomUUID(), work };
   redraw();
-  post("/api/quote", work)
+  post("/api/quote", { ...work, language: language() })
     .then(
       (quote) => (offer.quote = quote),
       (error) => (offer.problem = problemOf(error)),

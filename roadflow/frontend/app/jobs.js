@@ -5,7 +5,7 @@ import { button } from "../lib/icons.js";
 import { dialog, tell } from "../shared/layers.js";
 import { go } from "../shared/route.js";
 import { set } from "../shared/state.js";
-import { dollars, t } from "../shared/words.js";
+import { dollars, language, t } from "../shared/words.js";
 import { attempt, showProblem } from "./actions.js";
 import { post } from "./api.js";
 import { session } from "./session.js";
@@ -38,7 +38,7 @@ function report({ work, problem, unasked, notices, made, wrong, flagged, cost_us
       dialog: () =>
         dialog(
           t("please_read"),
-          notices.map((each) => h("p.lines", null, each)),
+          notices.map((each) => h("p.lines", null, each[language()])),
         ),
     });
   const hasSuccessor = stopped && runningJobs().length > 0;

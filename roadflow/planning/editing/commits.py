@@ -10,6 +10,7 @@ from pydantic_core import to_jsonable_python
 
 from roadflow.core.counts import listed
 from roadflow.core.errors import InputError
+from roadflow.core.findings import notice
 from roadflow.plan.changes import Action, ChangeNote
 from roadflow.plan.ids import still_key
 from roadflow.plan.model import Plan
@@ -106,7 +107,9 @@ def edited_fields(episode: str, before: Plan, after: Plan) -> Iterator[EditedFie
 def _unused_choices(project: Project, plans: ProjectPlans, edit: PlanEdit) -> Iterator[str]:
     for id_ in edit.remembers.retired:
         if any(take.picked or take.approved for take in project.ledger.takes.of(id_)):
-            yield f"The picture chosen for {with_id(plans.subjects[id_])} is no longer used. Undo brings it back."
+            who = with_id(plans.subjects[id_])
+            english = f"The picture chosen for {who} is no longer used. Undo brings it back."
+            yield notice(english, "note.choice_unused", who=who)
 
 
 def _check(project: Project, revision: PlanRevision, before: Plan) -> None:

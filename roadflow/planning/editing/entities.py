@@ -7,6 +7,7 @@ from pydantic_core import to_jsonable_python
 
 from roadflow.core.counts import listed
 from roadflow.core.errors import InputError
+from roadflow.core.findings import notice
 from roadflow.plan.changes import Remembered
 from roadflow.plan.ids import still_key
 from roadflow.plan.model import Entity, Plate
@@ -31,7 +32,7 @@ def add_entity(plans: ProjectPlans, kind: EntityKind, name: str, fields: Fields,
     notes = _namesakes(plans, entity)
     if kind is EntityKind.LOCATION and not entity.image:
         new.append(Plate(id=ids.plate(entity.id), location=entity.id, description=""))
-        notes.append(f"Its first plate is {new[-1].id}.")
+        notes.append(notice(f"Its first plate is {new[-1].id}.", "note.first_plate", plate=new[-1].id))
     revisions = [each for each in plans.revisions.values() if episode in (None, each.episode)]
     return PlanEdit(f"added {with_id(entity)}", entity.id, [_holding(plans, each, new) for each in revisions], notes)
 
@@ -72,7 +73,11 @@ def merge_entities(plans: ProjectPlans, keep: str, others: Sequence[str]) -> Pla
             fix = "name two or more of one kind, or plates of one place, and first the one to keep"
             raise InputError(f"{with_id(other)} cannot be merged into {with_id(kept)}", fix)
     retired: dict[str, str | None] = {other.id: kept.id for other in merged}
-    notes = [f"The picture of {with_id(other)} is no longer used." for other in merged if other.image]
+    notes = [
+        notice(f"The picture of {with_id(other)} is no longer used.", "note.picture_unused", who=with_id(other))
+        for other in merged
+        if other.image
+    ]
     new = _moved_plates(plans, kept.id, retired) if isinstance(kept, Entity) else _reparented(plans, retired)
     if isinstance(kept, Entity):
         names = [name for other in merged if isinstance(other, Entity) for name in (other.name, *other.aliases)]
@@ -97,8 +102,12 @@ def remove_entity(plans: ProjectPlans, name: str) -> PlanEdit:
         retired[subject.id] = subject.parent or next(others, None)
         new = _reparented(plans, retired)
     empty = [still for still, shot in shots if [member.id for member in shot.visible_cast] == [subject.id]]
-    notes = [f"Nobody is left in {listed(empty)}."] if empty else []
-    notes += [f"Its shots now use {heir}."] if (heir := retired[subject.id]) else []
+    notes: list[str] = (
+        [notice(f"Nobody is left in {listed(empty)}.", "note.nobody_left", first=empty[0], n=len(empty))]
+        if empty
+        else []
+    )
+    notes += [notice(f"Its shots now use {heir}.", "note.heir", plate=heir)] if (heir := retired[subject.id]) else []
     remembers = Remembered(retired=retired)
     return PlanEdit(f"removed {with_id(subject)}", subject.id, _remembering(plans, remembers, new), notes, remembers)
 
@@ -177,7 +186,10 @@ def _with_aliases(entity: Entity, names: Iterable[str]) -> Entity:
 
 def _namesakes(plans: ProjectPlans, entity: Entity) -> list[str]:
     others = (each for each in called(entities_of(plans.subjects, entity.kind), entity.name) if each.id != entity.id)
-    return [f"{with_id(each)} has that name too. If they are one, merge them." for each in others]
+    return [
+        notice(f"{with_id(each)} has that name too. If they are one, merge them.", "note.namesake", who=with_id(each))
+        for each in others
+    ]
 
 
 def _holders(plans: ProjectPlans, ids: Sequence[str]) -> list[PlanRevision]:

@@ -1,5 +1,6 @@
 """What follows within a shot when a person sets some of its fields."""
 
+from roadflow.core.findings import notice
 from roadflow.plan.ids import mentions
 from roadflow.plan.model import Entity, Plate, Shot
 from roadflow.plan.names import Subjects, entities_of
@@ -12,7 +13,7 @@ _PLACED = ("location", "plate", "cast", "props", "previous", "extras", "cites", 
 
 def followed_through(old: Shot, new: Shot, fields: Fields, subjects: Subjects) -> tuple[Shot, list[str]]:
     """The shot with its other fields in step, and a sentence on each that the person might not expect."""
-    given, notes = {path.partition(".")[0] for path in fields}, []
+    given, notes = {path.partition(".")[0] for path in fields}, list[str]()
     if new.card and not old.card:
         unplaced = [
             name for name in (*_PLACED, "viewpoint", "viewpoint_of") if getattr(new, name) == getattr(old, name)
@@ -23,10 +24,14 @@ def followed_through(old: Shot, new: Shot, fields: Fields, subjects: Subjects) -
     if new.location != old.location and new.plate == old.plate:
         plates = (each.id for each in subjects.values() if isinstance(each, Plate) and each.location == new.location)
         new = new.model_copy(update={"plate": next(plates, None)})
-        notes.append(f"Its plate is now {new.plate}." if new.plate else "That place has no plate.")
+        notes.append(
+            notice(f"Its plate is now {new.plate}.", "note.plate", plate=new.plate)
+            if new.plate
+            else notice("That place has no plate.", "note.no_plate")
+        )
     if new.location != old.location and new.previous and new.previous == old.previous:
         new = new.model_copy(update={"previous": None})
-        notes.append("It no longer builds on a shot of the other place.")
+        notes.append(notice("It no longer builds on a shot of the other place.", "note.other_place"))
     if "viewpoint" in given and new.viewpoint is None and new.viewpoint_of == old.viewpoint_of:
         new = new.model_copy(update={"viewpoint_of": None})
     return _with_texts(old, with_present_looks(new, old.cast), subjects), notes

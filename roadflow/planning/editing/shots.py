@@ -6,6 +6,7 @@ from dataclasses import replace
 from functools import partial
 
 from roadflow.core.errors import InputError
+from roadflow.core.findings import notice
 from roadflow.plan.ids import still_key
 from roadflow.plan.model import Plan, Previous, SceneEntry, Shot
 from roadflow.plan.names import Subjects
@@ -34,7 +35,13 @@ def set_shot(plans: ProjectPlans, still: str, fields: Fields) -> PlanEdit:
         shots, mends = mended(shots, _linked(plans, aim.episode))
         notes += mends
     if shot.framing.is_close and not aim.now.framing.is_close and not shot.previous and (wider := _wider(shot, shots)):
-        notes.append(f"A close shot is sent no plate. To keep the room, set previous={wider.label}.")
+        notes.append(
+            notice(
+                f"A close shot is sent no plate. To keep the room, set previous={wider.label}.",
+                "note.close_shot",
+                wider=wider.label,
+            )
+        )
     changed = [name for name in Shot.model_fields if getattr(aim.seen, name) != getattr(typed, name)]
     summary = f"changed {', '.join(changed) or 'nothing'} of {shot.label}"
     return PlanEdit(summary, still_key(aim.episode, shot.label), [with_shots(plans, aim.episode, shots, shot)], notes)
@@ -172,7 +179,7 @@ def mended(shots: Sequence[Shot], were: Sequence[Shot]) -> tuple[list[Shot], lis
     """A shot whose `previous` is gone, later or a card builds on what that one did, or on a wider shot."""
     old = {shot.uid: shot for shot in were}
     earlier: dict[str | None, Shot] = {}
-    result, notes = [], []
+    result, notes = [], list[str]()
     for shot in shots:
         if shot.previous and shot.previous.shot not in earlier:
             basis = gone = old[shot.previous.shot]
@@ -181,11 +188,18 @@ def mended(shots: Sequence[Shot], were: Sequence[Shot]) -> tuple[list[Shot], lis
             heir = earlier.get(basis.uid) or _wider(shot, list(earlier.values()))
             is_atmosphere = shot.previous.usage is Usage.ATMOSPHERE_REFERENCE
             shot = _built_on(shot, heir, shot.previous.usage if is_atmosphere else Usage.EXACT_BACKGROUND)
-            notes.append(f"{shot.label} built on {gone.label}, and now builds on {heir.label if heir else 'nothing'}.")
+            notes.append(_mend_note(shot.label, gone.label, heir))
         if not shot.card:
             earlier[shot.uid] = shot
         result.append(shot)
     return result, notes
+
+
+def _mend_note(shot: str, gone: str, heir: Shot | None) -> str:
+    english = f"{shot} built on {gone}, and now builds on"
+    if heir is None:
+        return notice(f"{english} nothing.", "note.unlinked", shot=shot, gone=gone)
+    return notice(f"{english} {heir.label}.", "note.relinked", shot=shot, gone=gone, heir=heir.label)
 
 
 def _wider(shot: Shot, shots: Sequence[Shot]) -> Shot | None:

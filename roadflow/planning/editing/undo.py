@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from roadflow.core.counts import listed
 from roadflow.core.errors import InputError
+from roadflow.core.findings import notice
 from roadflow.plan.changes import Action, ChangeNote, Remembered, StoredChange
 from roadflow.plan.model import Plan
 from roadflow.plan.names import with_id
@@ -31,10 +32,14 @@ def undo(project: Project, episode: str, author: str | None, *, redo: bool = Fal
         reverted = [_reverted(episodes, plans, change, each) for each in change.revisions]
         named = next(each for each in log if each.number == change.note.reverts) if redo else change
         summary = f"{'redid' if redo else 'undid'}: {named.note.summary}"
-        notes = [f"It was undone in {each} too." for each in change.revisions if each != episode and not redo]
+        notes: list[str] = [
+            notice(f"It was undone in {each} too.", "note.undone_too", episode=each)
+            for each in change.revisions
+            if each != episode and not redo
+        ]
         notes += _directed_since(change, log, episodes)
         if change.note.action is Action.SCRIPT and not any(draft for _, draft in reverted):
-            notes.append("It was the episode's first script, which stays.")
+            notes.append(notice("It was the episode's first script, which stays.", "note.first_script"))
         edit = PlanEdit(summary, episode, [revision for revision, _ in reverted], notes)
         note = ChangeNote(Action.REDO if redo else Action.UNDO, summary, author, reverts=change.number)
         return store(project, plans, edit, note, [draft for _, draft in reverted if draft])
@@ -46,8 +51,14 @@ def _directed_since(change: StoredChange, log: Sequence[StoredChange], episodes:
     directed = sorted({episode for each in later if not each.undone for episode in each.revisions})
     if directed and (retired := change.note.remembers.retired):
         subjects = episodes.subjects()
-        names = listed([with_id(subjects[id_]) for id_ in retired])
-        yield f"Scenes of {listed(directed)} were directed meanwhile without {names}. They stay so: check their shots."
+        gone = [with_id(subjects[id_]) for id_ in retired]
+        names = listed(gone)
+        yield notice(
+            f"Scenes of {listed(directed)} were directed meanwhile without {names}. They stay so: check their shots.",
+            "note.directed_since",
+            episodes=", ".join(directed),
+            names=", ".join(gone),
+        )
 
 
 def _last(episode: str, log: Sequence[StoredChange], *, redo: bool) -> StoredChange:
