@@ -13,10 +13,13 @@ from roadflow.api.effects import Effects, refresh_boards
 from roadflow.api.states import StateOperations
 from roadflow.core.errors import InputError, StorageError
 from roadflow.core.files import write_text
+from roadflow.core.findings import Notice
 from roadflow.core.settings import KEY_NAMES, SETTINGS_FILE, Keys, settings_from
 from roadflow.project import Project
 from roadflow.providers.catalog import Catalog
 from roadflow.providers.costs import Spending
+from roadflow.reports.board.views import Worded
+from roadflow.stills.explanations import in_each_language
 from roadflow.stills.resolved import State
 from roadflow.stills.snapshot import EpisodeSnapshot
 
@@ -60,6 +63,8 @@ class Diagnosis:
     detail: str
     fix: str
     case: str = ""
+    worded: Worded | None = None
+    """The gist in each language, for a check that did not fail."""
 
 
 class ConfigurationOperations(StateOperations):
@@ -127,7 +132,14 @@ class ConfigurationOperations(StateOperations):
         """What would stop a render. It makes no call."""
         from roadflow.api.doctor import examine
 
-        return [Diagnosis(name, each.status, each.detail, each.fix, each.case) for name, each in examine(self.root)]
+        return [
+            Diagnosis(name, each.status, each.detail, each.fix, each.case, _worded(each.detail))
+            for name, each in examine(self.root)
+        ]
+
+
+def _worded(detail: str) -> Worded | None:
+    return in_each_language(detail) if isinstance(detail, Notice) else None
 
 
 def _public_address(url: str | None) -> str | None:

@@ -11,6 +11,7 @@ from sqlalchemy import Connection
 from roadflow.api.probes import TrialCall, probe_image, probe_request, probe_text
 from roadflow.core.counts import dollars
 from roadflow.core.errors import InputError, RoadflowError, StorageError
+from roadflow.core.findings import Notice, notice
 from roadflow.core.pictures import Picture, own_picture
 from roadflow.core.settings import NO_REVIEW
 from roadflow.orchestration.history import damaged_history
@@ -72,7 +73,9 @@ def _verdict(check: Callable[[], Verdict]) -> Verdict:
 
 def _settings(project: Project) -> Verdict:
     settings = project.settings
-    return Verdict(Status.OK, f"text.model is {settings.text.model}, and image.model is {settings.image.model}")
+    text, image = settings.text.model, settings.image.model
+    english = f"text.model is {text}, and image.model is {image}"
+    return Verdict(Status.OK, notice(english, "diagnosis.models", text=text, image=image))
 
 
 def _text_model(project: Project) -> TextModel | None:
@@ -82,9 +85,15 @@ def _text_model(project: Project) -> TextModel | None:
 
 def _text_key(project: Project) -> Verdict:
     if (model := _text_model(project)) is None:
-        return Verdict(Status.OK, "the draft director needs no key")
-    is_set = model.require_key() is not None
-    return Verdict(Status.OK, f"{model.route.key_name} is {'set' if is_set else 'not set, so no key is sent'}")
+        return Verdict(Status.OK, notice("the draft director needs no key", "diagnosis.no_key_needed"))
+    name = model.route.key_name
+    if model.require_key() is None:
+        return Verdict(Status.OK, notice(f"{name} is not set, so no key is sent", "diagnosis.key_unset", key=name))
+    return _key_set(name)
+
+
+def _key_set(name: str) -> Verdict:
+    return Verdict(Status.OK, notice(f"{name} is set", "diagnosis.key_set", key=name))
 
 
 def _review(project: Project) -> Verdict:
@@ -98,26 +107,31 @@ def _review(project: Project) -> Verdict:
 
 def _image_key(project: Project) -> Verdict:
     project.image_model.require_key()
-    name = getattr(project.image_model, "key_name", None)
-    return Verdict(Status.OK, f"{name} is set" if name else f"{project.image_model.name} needs no key")
+    if name := getattr(project.image_model, "key_name", None):
+        return _key_set(name)
+    return Verdict(Status.OK, notice(f"{project.image_model.name} needs no key", "diagnosis.no_key_needed"))
 
 
 def _text_price(project: Project) -> Verdict:
     if (model := _text_model(project)) is None:
-        return Verdict(Status.OK, "the draft director is free")
+        return Verdict(Status.OK, notice("the draft director is free", "diagnosis.free"))
     facts = model.facts
-    price = f"{dollars(facts.input_usd)} in and {dollars(facts.output_usd)} out for a million tokens"
+    sent, got = dollars(facts.input_usd), dollars(facts.output_usd)
+    price = notice(f"{sent} in and {got} out for a million tokens", "diagnosis.token_price", sent=sent, got=got)
     return _priced(project, model.name, facts, None if facts.cost_usd(1, 1) is None else price)
 
 
 def _image_price(project: Project) -> Verdict:
     name, estimate_usd = project.settings.image.model, project.image_model.quote(probe_request(project)).estimate_usd
-    price = f"about {dollars(estimate_usd)} a picture, before references" if estimate_usd else "free"
+    price = notice("free", "diagnosis.free")
+    if estimate_usd:
+        amount = dollars(estimate_usd)
+        price = notice(f"about {amount} a picture, before references", "diagnosis.picture_price", amount=amount)
     facts = Catalog(project.settings.models).image(name) or ImageFacts()
     return _priced(project, name, facts, None if estimate_usd is None else price)
 
 
-def _priced(project: Project, name: str, facts: TextFacts | ImageFacts, price: str | None) -> Verdict:
+def _priced(project: Project, name: str, facts: TextFacts | ImageFacts, price: Notice | None) -> Verdict:
     move = f"move to {facts.successor or 'a current model'}"
     if facts.is_retired():
         raise InputError(f"{name} was retired on {facts.retires}", fix=move)
@@ -127,10 +141,17 @@ def _priced(project: Project, name: str, facts: TextFacts | ImageFacts, price: s
             raise InputError(
                 f"the price of {name} is unknown, so max_cost_usd cannot be held", fix, case="price_unknown"
             )
-        return Verdict(Status.WARNING, f"the price of {name} is unknown, so --max-cost is refused", fix)
+        return Verdict(
+            Status.WARNING,
+            notice(f"the price of {name} is unknown, so --max-cost is refused", "diagnosis.unpriced", model=name),
+            fix,
+        )
     if facts.retires:
-        return Verdict(Status.WARNING, f"{name}: {price}. It retires on {facts.retires}", fix=move)
-    return Verdict(Status.OK, f"{name}: {price}")
+        english, day = f"{name}: {price}. It retires on {facts.retires}", str(facts.retires)
+        return Verdict(
+            Status.WARNING, notice(english, "diagnosis.retires", model=name, price=price.message, day=day), move
+        )
+    return Verdict(Status.OK, notice(f"{name}: {price}", "diagnosis.priced", model=name, price=price.message))
 
 
 def _pack(project: Project) -> Verdict:
@@ -138,7 +159,12 @@ def _pack(project: Project) -> Verdict:
         raise RoadflowError("; ".join(finding.problem for finding in residue), residue[0].fix)
     overrides, newest = project.settings.prompts.overrides, pack_versions()[-1]
     detail = project.pack.version + (f", with the overrides in {overrides}" if overrides else "")
-    return Verdict(Status.OK, detail + (f". {newest} is newer" if newest != project.pack.version else ""))
+    pack = project.pack.version + (f" + {overrides}" if overrides else "")
+    if newest != project.pack.version:
+        return Verdict(
+            Status.OK, notice(f"{detail}. {newest} is newer", "diagnosis.older_pack", pack=pack, newest=newest)
+        )
+    return Verdict(Status.OK, notice(detail, "diagnosis.pack", pack=pack))
 
 
 def _ledger(project: Project) -> Verdict:
@@ -149,16 +175,18 @@ def _ledger(project: Project) -> Verdict:
     episodes, spent = ledger.episodes.ids(), ledger.calls.spending()
     detail = f"{'SQLite' if ledger.database.is_sqlite else 'PostgreSQL'}; episodes: {len(episodes)}; spent: {spent}"
     if cap_usd is not None and spent.known_usd >= cap_usd > 0:
-        return Verdict(Status.WARNING, f"{detail}, which reaches the cap", "raise max_cost_usd in roadflow.toml")
+        reached = notice(f"{detail}, which reaches the cap", "diagnosis.cap_reached", cap=dollars(cap_usd))
+        return Verdict(Status.WARNING, reached, "raise max_cost_usd in roadflow.toml")
     detail += f" of {dollars(cap_usd)}" if cap_usd is not None else ""
-    return Verdict(Status.OK, ". ".join([detail, *(str(each).rstrip(".") for each in ledger.calls.overruns())]))
+    detail = ". ".join([detail, *(str(each).rstrip(".") for each in ledger.calls.overruns())])
+    return Verdict(Status.OK, notice(detail, "diagnosis.ledger", n=len(episodes)))
 
 
 def _history(project: Project) -> Verdict:
     if path := damaged_history(project):
         fix = "the next command that needs it sets it aside and starts afresh; it holds nothing that was paid for"
-        return Verdict(Status.WARNING, f"{path} is damaged", fix)
-    return Verdict(Status.OK, "Dagster's history has no damaged file")
+        return Verdict(Status.WARNING, notice(f"{path} is damaged", "diagnosis.history_damaged"), fix)
+    return Verdict(Status.OK, notice("Dagster's history has no damaged file", "diagnosis.history"))
 
 
 def _sqlite_damage(connection: Connection) -> str | None:
@@ -172,7 +200,10 @@ def _pictures(project: Project) -> Verdict:
     owners = _owners(project)
     faults = {picture: fault for picture in owners if (fault := project.pictures.fault(picture))}
     if not faults:
-        return Verdict(Status.OK, f"{len(owners)} intact, in {project.pictures.blobs.place('')}", facts={"damaged": []})
+        intact = notice(
+            f"{len(owners)} intact, in {project.pictures.blobs.place('')}", "diagnosis.intact", n=len(owners)
+        )
+        return Verdict(Status.OK, intact, facts={"damaged": []})
     damaged = [{"picture": each.name, "of": owners[each], "fault": fault} for each, fault in faults.items()]
     listed = "".join(f"\n{', '.join(owners[each])}: {fault}" for each, fault in faults.items())
     fix = "restore those files from a backup, or make the pictures again with `roadflow render --retake`"

@@ -164,6 +164,20 @@ def test_a_korean_page_words_an_error_and_keeps_the_original(tab, app):
     expect(tab.locator(".problem")).to_contain_text("씬 제목을 찾지 못했습니다")
 
 
+def test_a_korean_page_words_the_history_the_doctor_and_a_reading(tab, app):
+    app.film.set_shot("ep01.S1_Shot2", {"lens_mm": 85})
+    visit(tab, app.server, "")
+    press(tab, "한국어")
+    press(tab, "변경 이력")
+    expect(tab.get_by_text("S1_Shot2 수정 · 바뀐 항목: 렌즈")).to_be_visible()
+    visit(tab, app.server, "?view=start")
+    press(tab, "실행")
+    expect(tab.locator(".diagnoses")).to_contain_text("에피소드는 1개입니다")
+    tab.keyboard.press("Escape")
+    tab.set_input_files("#script", file("gap.txt", "S#1. 부엌 / 밤\n\n비.\n\nS#4. 마당 / 낮\n\n눈.\n"))
+    expect(tab.get_by_text("1번에서 4번으로 건너뜁니다")).to_be_visible()
+
+
 def test_a_shot_is_edited_in_names_staged_mended_moved_and_undone(tab, app):
     visit(tab, app.server, "#S1_Shot2")
     text, ime = tab.get_by_label("What we see"), tab.context.new_cdp_session(tab)

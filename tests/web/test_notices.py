@@ -10,7 +10,7 @@ from roadflow.plan.screenplay import Screenplay
 from roadflow.scripts.reading import read_screenplay
 from roadflow.stills.explanations import catalogue
 
-TABLES = ("reading", "note")
+TABLES = ("reading", "note", "diagnosis")
 
 
 def test_every_notice_has_words_that_name_no_command_and_all_words_are_used():
@@ -31,3 +31,10 @@ def test_doubts_about_a_script_are_worded_and_stored_in_english(tmp_path):
     read = read_screenplay(script)
     assert read.warnings[-1] == "line 49: 2 more repeats from here on."
     assert Screenplay.model_validate_json(read.model_dump_json()) == read
+
+
+def test_each_check_that_passed_is_worded(tmp_path):
+    found = {each.name: each for each in Film.create(tmp_path).doctor()}
+    assert all(has_hangul(each.worded["ko"]) for each in found.values())
+    assert found["image_price"].worded["ko"] == "sketch 모델: 무료입니다."
+    assert found["image_price"].detail == "sketch: free"

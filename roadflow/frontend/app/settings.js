@@ -163,7 +163,7 @@ async function runDoctor() {
 }
 
 /** @param {Schemas["Diagnosis"]} found */
-function diagnosis({ name, status, detail, ...rest }) {
+function diagnosis({ name, status, detail, worded, ...rest }) {
   const report = { cause: detail, ...rest };
   const isUntranslated = language() !== "en" && !hasWords(`case.${report.case}`);
   return h(
@@ -174,7 +174,8 @@ function diagnosis({ name, status, detail, ...rest }) {
       "div",
       null,
       h("b", null, t(`check.${name}`)),
-      isUntranslated ? original(report, status !== "ok") : explanation(report),
+      worded && h("p", null, worded[language()]),
+      worded || isUntranslated ? original(report, !worded) : explanation(report),
     ),
   );
 }
