@@ -86,7 +86,11 @@ class Crew:
     def choose(self):
         picture = self._picture()
         number = self.film.choose(picture.name, self.random.randint(1, len(picture.takes) or 1)).take
-        self._chose(picture, number, approved=self.choices.get(picture.owner) == (number, True))
+        if picture.owner in self.choices:
+            approved = self.choices[picture.owner] == (number, True)
+        else:  # An approval stands until a retake's picture arrives, and this choice may have come first.
+            approved = self.desk.project.ledger.takes.of(picture.owner)[number - 1].approved
+        self._chose(picture, number, approved=approved)
 
     def use(self):
         picture, path = self._picture(), self.desk.root / "own.png"
