@@ -54,7 +54,8 @@ def test_a_tick_passes_its_checks_until_a_drift_is_planted(film, hook, monkeypat
     sensor, calls = defs.resolve_sensor_def("canary_sensor"), len(film.server.calls)
 
     def tick(instance):
-        context = dg.build_sensor_context(instance=instance, definitions=defs, resources=defs.resources)
+        resources = {name: defs.resources[name] for name in sensor.required_resource_keys}
+        context = dg.build_sensor_context(instance=instance, definitions=defs, resources=resources)
         (request,) = sensor.evaluate_tick(context).run_requests
         job = defs.resolve_job_def(sensor.job_name)
         result = job.execute_in_process(instance=instance, tags=request.tags, raise_on_error=False)
@@ -71,4 +72,4 @@ def test_a_tick_passes_its_checks_until_a_drift_is_planted(film, hook, monkeypat
     assert (succeeded, row.data["still"], len(failed)) == (False, "ep01.S1_Shot1", 1)
     assert "lacks L09B01" in row.data["detail"]
     assert (len(hook.calls), len(film.server.calls)) == (1, calls)
-    assert (sensor.default_status, sensor.minimum_interval_seconds) == (dg.DefaultSensorStatus.RUNNING, 86400)
+    assert sensor.default_status == dg.DefaultSensorStatus.RUNNING

@@ -30,7 +30,9 @@ def test_exactly_the_dependent_stills_go_stale(root, ground, server):
         "S3_Shot1": "stale",
     }
     assert applied["stale"] == ["ep01.S1_Shot1", "ep01.S1_Shot3", "ep01.S3_Shot1"]
-    assert all("a rusty sink" in snapshot.resolver.resolve(plate).spec.prompts[0] for plate in ("L01B01", "L01B02"))
+    first, child = (snapshot.resolver.resolve(plate) for plate in ("L01B01", "L01B02"))
+    assert "a rusty sink" in first.spec.prompts[0] and [each.subject for each in child.payload] == ["L01B01"]
+    assert all("a P-38 model" in each.spec.prompts[0] for each in (first, child))
     assert "Nothing changed" in ground("--apply").output
     assert project.revision("ep01").number == 2
 

@@ -289,9 +289,10 @@ def test_a_quote_needs_no_key_and_no_sdk(project_on):
     code = f"""
 import sys, pathlib, pydantic
 from roadflow.project import Project
-from roadflow.store.asker import Asker, Question
+from roadflow.store.asker import Asker, TextQuestion
 project = Project.open(pathlib.Path({str(project_on(GEMINI_API_KEY="").root)!r}))
-assert Asker(project, project.meter(project.new_order())).quote(Question("a", "b", pydantic.create_model("A"), "c"))
+question = TextQuestion("a", "b", pydantic.create_model("A"), "c")
+assert Asker(project, project.meter(project.new_order())).quote(question)
 assert not {{"pydantic_ai", "openai", "anthropic", "google.genai"}} & sys.modules.keys()
 """
     subprocess.run([sys.executable, "-c", code], check=True, timeout=120)
