@@ -178,7 +178,7 @@ def _ledger(project: Project) -> Verdict:
         reached = notice(f"{detail}, which reaches the cap", "diagnosis.cap_reached", cap=dollars(cap_usd))
         return Verdict(Status.WARNING, reached, "raise max_cost_usd in roadflow.toml")
     detail += f" of {dollars(cap_usd)}" if cap_usd is not None else ""
-    detail = ". ".join([detail, *(str(each).rstrip(".") for each in ledger.calls.overruns())])
+    detail = ". ".join([detail, *(each.said.rstrip(".") for each in ledger.calls.overruns())])
     return Verdict(Status.OK, notice(detail, "diagnosis.ledger", n=len(episodes)))
 
 

@@ -14,6 +14,8 @@ from roadflow.planning.due_scenes import Directions, due_scenes
 from roadflow.planning.editing.commits import EditedField
 from roadflow.planning.plan_import import Imported, ImportReport, import_plan
 from roadflow.project import Project
+from roadflow.reports.board.views import Worded
+from roadflow.stills.explanations import in_each_language
 from roadflow.stills.resolved import State
 from roadflow.stills.snapshot import EpisodeSnapshot
 
@@ -24,6 +26,8 @@ __all__ = ["EditedField", "PlanExported", "PlanFileOperations", "PlanImported"]
 class PlanImported(ImportReport):
     effects: Effects
     """Of an import that is not applied, only `stale`: the stills that it would make stale."""
+    worded_notes: list[Worded]
+    """The notes as the app says them, in each language."""
 
 
 @dataclass(frozen=True)
@@ -71,7 +75,8 @@ class PlanFileOperations(FilmFolder):
 
 
 def _with_effects(imported: Imported, effects: Effects) -> PlanImported:
-    return PlanImported(effects, **{each.name: getattr(imported, each.name) for each in fields(ImportReport)})
+    report = {each.name: getattr(imported, each.name) for each in fields(ImportReport)}
+    return PlanImported(effects, [*map(in_each_language, imported.notes)], **report)
 
 
 def _would_be_stale(project: Project, proposed: PlanRevision) -> list[str]:

@@ -107,7 +107,7 @@ class PlanOperations(PlanFileOperations):
                 run_planning(project, aim.episode, directions, order, stop)
         finally:
             for overrun in project.ledger.calls.overruns(order.id):
-                on_event(Noticed(str(overrun)))
+                on_event(Noticed(overrun.said))
         added = [name for id_, name in _subjects(project, aim.episode).items() if note and id_ not in before]
         return replace(_planned(project, aim.episode, due, order, effects), added=added)
 

@@ -220,7 +220,7 @@ class Render:
     def _finish(self, scope: RenderScope, batch: Batch) -> Rendered:
         """On a full disk the board cannot be written either, and the caller still needs to hear what was made."""
         for overrun in self.project.ledger.calls.overruns(self.order.id):
-            self._notice(str(overrun))
+            self._notice(overrun.said)
         result = self._result(scope, batch)
         try:
             if self._change:

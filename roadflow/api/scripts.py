@@ -12,6 +12,8 @@ from roadflow.planning.revisions.scene_matches import Comparison
 from roadflow.planning.revisions.unplaced_work import unplaced_report
 from roadflow.planning.script_drafts import Added, add_script
 from roadflow.project import Project
+from roadflow.reports.board.views import Worded
+from roadflow.stills.explanations import in_each_language
 
 SceneVerb = Literal["added", "changed", "moved", "removed", "unchanged"]
 
@@ -47,6 +49,8 @@ class ScriptAdded:
     """People's work that could not be carried over."""
     reads_differently: bool = False
     """The file is unchanged, and the reading of an earlier roadflow was kept. `reread` takes today's."""
+    worded_unplaced: Worded | None = None
+    """`unplaced` as the app says it, in each language."""
 
 
 class ScriptOperations(FilmFolder):
@@ -77,6 +81,7 @@ def _described(project: Project, added: Added, effects: Effects) -> ScriptAdded:
     draft, revision = added.draft, added.revision
     scripted = [scene.key for scene in draft.screenplay.scenes]
     planned = list(revision.plan.shots_by_scene) if revision and not added.comparison else scripted
+    unplaced = unplaced_report(project, draft.episode, revision.number) if revision else ""
     return ScriptAdded(
         episode=draft.episode,
         file_name=draft.file_name,
@@ -89,8 +94,9 @@ def _described(project: Project, added: Added, effects: Effects) -> ScriptAdded:
         changes=list(_changes(added.comparison, added.restored)) if added.comparison else [],
         not_in_plan=[key for key in scripted if key not in planned],
         not_in_script=[key for key in planned if key not in scripted],
-        unplaced=unplaced_report(project, draft.episode, revision.number) if revision else "",
+        unplaced=unplaced,
         reads_differently=added.reads_differently,
+        worded_unplaced=in_each_language(unplaced) if unplaced else None,
     )
 
 

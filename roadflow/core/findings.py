@@ -60,6 +60,8 @@ class Notice(str):
     """An English sentence, as the command line prints it and the ledger stores it. The app words its `message`."""
 
     message: Message
+    details: tuple[Message, ...] = ()
+    """A line each, under the message."""
 
 
 def notice(english: str, code: str, **values: str | int | Message) -> Notice:

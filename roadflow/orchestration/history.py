@@ -9,6 +9,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from roadflow.core.errors import StorageError
+from roadflow.core.findings import notice
 from roadflow.project import Project
 
 _DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
@@ -36,10 +37,11 @@ def set_aside_damaged_history(project: Project, tell: Callable[[str], object]) -
             fix = "stop `roadflow ui` and other commands, and run it again"
             raise StorageError(f"{path} is damaged, and cannot be set aside: {error.strerror}", fix) from error
         project.ledger.shown.forget(project.ledger.shown.all())
-    tell(
+    english = (
         f"{path} was damaged, so Dagster's history starts afresh. It held nothing that was paid for, and is now in "
         f"{aside}, which you may delete. Restart `roadflow ui` if it is running."
     )
+    tell(notice(english, "note.history_set_aside", folder=aside.relative_to(project.root).as_posix()))
     return True
 
 

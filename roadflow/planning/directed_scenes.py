@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from roadflow.core.errors import RoadflowError
+from roadflow.core.findings import notice
 from roadflow.plan.model import SceneEntry, Shot
 from roadflow.plan.revision import PlanRevision, Provenance, SceneRecord, Standing
 from roadflow.plan.uids import linked_by_uid, uid_of, with_uids
@@ -80,9 +81,8 @@ def merged(
     provenance = _provenance(revision.provenance, records, replaced, dict.fromkeys(authors, director))
     provenance = provenance.replace(loose={uid: edge for uid, edge in links.loose.items() if uid in peoples})
     result = PlanRevision(revision.episode, revision.number + 1, new_plan, provenance.limited_to(new_plan.shots))
-    unplaced = [
-        Unplaced("it was edited, and is replaced as asked", s) for s in plan.shots if s.uid in peoples & replaced
-    ]
+    as_asked = notice("it was edited, and is replaced as asked", "unplaced.replaced")
+    unplaced = [Unplaced(as_asked, shot) for shot in plan.shots if shot.uid in peoples & replaced]
     unplaced += broken_edges(revision, [each for each in links.broken if _was_chosen(revision.provenance, each[0])])
     return PlanRevision(result.episode, result.number, without_leftovers(result), result.provenance), unplaced
 

@@ -107,7 +107,8 @@ def catalogue(language: Language) -> Mapping[str, str]:
 
 def in_each_language(text: str) -> dict[Language, str]:
     """A notice, as the app says it. Any other text is given as it is."""
-    return {each: _in_words(text.message, each) if isinstance(text, Notice) else text for each in Language}
+    lines = (text.message, *text.details) if isinstance(text, Notice) else (text,)
+    return {language: "\n".join(_in_words(each, language) for each in lines) for language in Language}
 
 
 def _in_words(value: str | int | Message, language: Language) -> str:

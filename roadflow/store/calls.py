@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from sqlalchemy import ColumnElement, Connection, case, func, select, true
 
 from roadflow.core.counts import dollars
+from roadflow.core.findings import Notice, notice
 from roadflow.providers.costs import Call, CallKind, CallOutcome, Order, Spending
 from roadflow.providers.outcomes import Bill, CallError
 from roadflow.rules.records import Failure
@@ -30,11 +31,14 @@ class Overrun:
     reserved_usd: float
     cost_usd: float
 
-    def __str__(self) -> str:
-        return (
-            f"A call to {self.model} cost {dollars(self.cost_usd)}, where {dollars(self.reserved_usd)} was reserved. "
-            f"From now on, at least {dollars(self.cost_usd)} is reserved for each of its calls."
+    @property
+    def said(self) -> Notice:
+        cost, reserved = dollars(self.cost_usd), dollars(self.reserved_usd)
+        english = (
+            f"A call to {self.model} cost {cost}, where {reserved} was reserved. "
+            f"From now on, at least {cost} is reserved for each of its calls."
         )
+        return notice(english, "note.overrun", model=self.model, cost=cost, reserved=reserved)
 
 
 class Calls:

@@ -10,7 +10,7 @@ from roadflow.plan.screenplay import Screenplay
 from roadflow.scripts.reading import read_screenplay
 from roadflow.stills.explanations import catalogue
 
-TABLES = ("reading", "note", "diagnosis")
+TABLES = ("reading", "note", "unplaced", "diagnosis")
 
 
 def test_every_notice_has_words_that_name_no_command_and_all_words_are_used():
@@ -38,3 +38,18 @@ def test_each_check_that_passed_is_worded(tmp_path):
     assert all(has_hangul(each.worded["ko"]) for each in found.values())
     assert found["image_price"].worded["ko"] == "sketch 모델: 무료입니다."
     assert found["image_price"].detail == "sketch: free"
+
+
+def test_work_that_a_new_draft_has_no_place_for_is_worded(tmp_path):
+    kitchen, yard = "S#1. 부엌 / 밤\n\n비가 온다.\n\n", "S#2. 마당 / 낮\n\n눈이 쌓인다.\n\n"
+    script, film = tmp_path / "script.txt", Film.create(tmp_path / "film")
+    script.write_text(kitchen + yard, "utf-8")
+    film.add(script, "ep01")
+    film.plan("ep01")
+    film.set_shot("ep01.S2_Shot1", {"angle": "low"})
+    script.write_text(kitchen, "utf-8")
+    added = film.add(script, "ep01", yes=True)
+    assert "S2_Shot1: it was edited (angle), and its scene has left the script" in added.unplaced
+    heading, shot, kept = added.worded_unplaced["ko"].splitlines()
+    assert (heading, shot) == ("다음 컷을 확인하세요.", "S2_Shot1 컷: 직접 고친 컷인데, 그 씬이 대본에서 빠졌습니다.")
+    assert (film.root / re.search(r"out/\S+", kept)[0]).is_file()

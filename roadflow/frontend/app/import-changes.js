@@ -2,7 +2,7 @@
 
 import { h } from "../lib/dom.js";
 import { board, nameOf } from "../shared/state.js";
-import { hasWords, t, titleOf } from "../shared/words.js";
+import { hasWords, language, t, titleOf } from "../shared/words.js";
 import { choicesOf } from "./forms.js";
 import { table } from "./intake.js";
 import { session } from "./session.js";
@@ -17,7 +17,7 @@ export function importChanges({
   conflicts = [],
   taken_back = [],
   comments,
-  notes,
+  worded_notes,
   ignored_columns,
 }) {
   const lists = Object.entries({ changes, conflicts, taken_back }).filter(([, listed]) => listed.length);
@@ -28,7 +28,7 @@ export function importChanges({
       t(`import.${mode}`),
       comments ? ` ${t("brings_comments", { n: comments })}` : !lists.length && ` ${t("import.nothing")}`,
     ),
-    notes.map((each) => h("p.soft", null, each)),
+    worded_notes.map((each) => h("p.soft", null, each[language()])),
     ignored_columns.length > 0 && h("p.soft", null, t("import.ignored", { columns: ignored_columns.join(", ") })),
     lists.map(([name, listed]) => [
       h("h3", null, t(`import.${name}`, { n: listed.length })),

@@ -204,7 +204,7 @@ function showAdded(added, intake) {
 }
 
 /** @param {Schemas["ScriptAdded"]} added */
-function changesDialog({ episode, draft, changes = [], effects, unplaced }) {
+function changesDialog({ episode, draft, changes = [], effects, worded_unplaced }) {
   const changed = changes.filter((each) => each.change !== "unchanged");
   const rows = changed.map((each) => [
     each.scene,
@@ -219,7 +219,7 @@ function changesDialog({ episode, draft, changes = [], effects, unplaced }) {
   const body = [
     h("p", null, [t("scenes_as_before", { n: changes.length - changed.length }), ...effectWords(effects)].join(" · ")),
     rows.length > 0 && table([t("scene"), t("what_changed"), t("heading")], rows),
-    unplaced && h(".remark.stale", null, h("p.lines", null, unplaced)),
+    worded_unplaced && h(".remark.stale", null, h("p.lines", null, worded_unplaced[language()])),
   ];
   return dialog(
     `${episode} · ${t("draft_number", { n: draft })}`,

@@ -20,7 +20,7 @@ def followed_through(old: Shot, new: Shot, fields: Fields, subjects: Subjects) -
         ]
         new = new.model_copy(update={name: Shot.model_fields[name].default for name in unplaced})
         new = new.model_copy(update={"prompt": with_names(new.prompt, subjects, states_in(old))})
-        return new, ["A card has no place, cast or props, so those were emptied."]
+        return new, [notice("A card has no place, cast or props, so those were emptied.", "note.card")]
     if new.location != old.location and new.plate == old.plate:
         plates = (each.id for each in subjects.values() if isinstance(each, Plate) and each.location == new.location)
         new = new.model_copy(update={"plate": next(plates, None)})

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from difflib import SequenceMatcher
 
 from roadflow.core.errors import InputError
+from roadflow.core.findings import notice
 from roadflow.plan.model import Plan, Shot
 from roadflow.plan.uids import linked_by_uid, pointed, uid_of
 from roadflow.planning.editing.clashes import three_way
@@ -92,11 +93,12 @@ def _with_distinct_labels(
         uid = uid_of(shots[place])
         return uid in exported and uid in given and given[uid].shot == shots[place].shot, uid in present
 
-    holders, distinct, notes = defaultdict(list), list(shots), []
+    holders, distinct, notes = defaultdict(list), list(shots), list[str]()
     for place, shot in enumerate(shots):
         holders[shot.label].append(place)
     for place in (place for places in holders.values() for place in sorted(places, key=claim, reverse=True)[1:]):
         shot = shots[place]
         distinct[place] = shot.model_copy(update={"shot": inserted_number(distinct, shot.scene, shot)})
-        notes.append(f"Two shots were both {shot.label}, so the newer one is {distinct[place].label}.")
+        english = f"Two shots were both {shot.label}, so the newer one is {distinct[place].label}."
+        notes.append(notice(english, "note.same_label", label=shot.label, now=distinct[place].label))
     return distinct, notes

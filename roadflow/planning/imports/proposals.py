@@ -9,6 +9,7 @@ from pathlib import Path
 from pydantic_core import to_jsonable_python
 
 from roadflow.core.errors import InputError, Remedy
+from roadflow.core.findings import notice
 from roadflow.plan.files import refusal
 from roadflow.plan.ids import mentions
 from roadflow.plan.model import Plan
@@ -95,11 +96,7 @@ class Proposer:
         remembered, subjects = episodes.remembered(), episodes.subjects()
         edits = [(path, now) for path, (_, now) in changes_between(ancestor, file).items() if now is not None]
         typed = {id_ for each in mentions(json.dumps(to_jsonable_python(edits))) for id_ in (each.id, each.outfit)}
-        notes = [
-            f"{with_id(subjects[id_])} stays {f'merged into {heir}' if heir else 'removed'}, though the file names it."
-            for id_, heir in remembered.retired.items()
-            if id_ in typed
-        ]
+        notes = [_stays(with_id(subjects[id_]), heir) for id_, heir in remembered.retired.items() if id_ in typed]
         plans = (
             without_retired(each, remembered.retired, subjects) if remembered.retired else each
             for each in (base, ancestor, file)
@@ -158,3 +155,11 @@ def _refuse_reused_ids(ancestor: Plan, current: Plan, file: Plan) -> None:
             fix="give it another id in the file, or add --yes if the two are one",
             remedies=[Remedy("yes", "take the two for one, as the file has it")],
         )
+
+
+def _stays(who: str, heir: str | None) -> str:
+    if heir:
+        return notice(
+            f"{who} stays merged into {heir}, though the file names it.", "note.stays_merged", who=who, heir=heir
+        )
+    return notice(f"{who} stays removed, though the file names it.", "note.stays_removed", who=who)

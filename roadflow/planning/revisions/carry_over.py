@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
+from roadflow.core.findings import Notice, notice
 from roadflow.plan.model import SceneEntry, Shot
 from roadflow.plan.revision import DRAFT_DIRECTOR, PlanRevision, Provenance, SceneRecord, Standing
 from roadflow.plan.screenplay import Scene
@@ -57,8 +58,9 @@ def carried(source: PlanRevision, old: Scene, new: Scene) -> CarriedScene:
     return scene
 
 
-def _reopened(span: tuple[int, int]) -> str:
-    return f"a shot was removed from its scene, and may be directed again, as its lines changed (line {span[0]} on)"
+def _reopened(span: tuple[int, int]) -> Notice:
+    english = f"a shot was removed from its scene, and may be directed again, as its lines changed (line {span[0]} on)"
+    return notice(english, "unplaced.reopened", line=span[0])
 
 
 def _followed(shot: Shot, lines: LineMap) -> Shot:
@@ -92,10 +94,12 @@ def _mark_changed(scene: CarriedScene, were: list[Shot], lines: LineMap) -> None
 def _doubts(pairs: list[tuple[Shot, Shot]], lines: LineMap, provenance: Provenance) -> Iterator[Unplaced]:
     for was, now in pairs:
         if was.lines and not now.lines:
-            yield Unplaced(f"{whose(was, provenance)}, and its lines have left the script", was)
+            english = f"{whose(was, provenance)}, and its lines have left the script"
+            yield Unplaced(notice(english, "unplaced.lines_gone"), was)
         elif lines.standing(was.lines) is Standing.OPEN:
             what = "its lines have" if was.lines and lines.has_same_heading else "its scene has"
-            yield Unplaced(f"{whose(was, provenance)} and stays as {now.label}, but {what} changed: check it", was)
+            english = f"{whose(was, provenance)} and stays as {now.label}, but {what} changed: check it"
+            yield Unplaced(notice(english, "unplaced.script_changed", now=now.label), was)
 
 
 def whose(shot: Shot, provenance: Provenance) -> str:

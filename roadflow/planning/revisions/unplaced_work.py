@@ -4,8 +4,10 @@ import json
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from roadflow.core.files import write_json
+from roadflow.core.findings import Message, Notice, notice
 from roadflow.plan.model import Previous, Shot
 from roadflow.plan.revision import PlanRevision
 from roadflow.project import Project
@@ -16,7 +18,7 @@ _MOST_PRINTED = 20
 
 @dataclass(frozen=True, slots=True)
 class Unplaced:
-    reason: str
+    reason: Notice
     shot: Shot
     """As it was in the revision before."""
 
@@ -28,7 +30,11 @@ def broken_edges(before: PlanRevision, broken: Sequence[tuple[Shot, Previous]]) 
         instead = f"it now builds on {shot.previous.shot}" if shot.previous else "it now builds on nothing"
         renamed = f" (it is now {shot.label})" if old.get(shot.uid, shot).label != shot.label else ""
         reason = f"it built on {target}, which is gone or now comes later, so {instead}{renamed}"
-        yield Unplaced(reason, old.get(shot.uid, shot))
+        if shot.previous:
+            said = notice(reason, "unplaced.relinked", now=shot.label, base=shot.previous.shot)
+        else:
+            said = notice(reason, "unplaced.unlinked", now=shot.label)
+        yield Unplaced(said, old.get(shot.uid, shot))
 
 
 def held_shots(project: Project, revision: PlanRevision) -> list[Shot]:
@@ -42,7 +48,8 @@ def lost_pictures(project: Project, before: PlanRevision, after: PlanRevision) -
     now, peoples = {shot.uid: shot for shot in after.plan.shots}, before.provenance.peoples()
     for was in held_shots(project, before):
         if was.uid not in peoples and was.lines and not (was.uid in now and now[was.uid].lines):
-            yield Unplaced("its picture was approved or your own, and the script no longer has a place for it", was)
+            english = "its picture was approved or your own, and the script no longer has a place for it"
+            yield Unplaced(notice(english, "unplaced.picture"), was)
 
 
 def _path(project: Project, episode: str, revision: int) -> Path:
@@ -56,6 +63,8 @@ def keep_unplaced(project: Project, revision: PlanRevision, unplaced: Sequence[U
             {
                 "was": each.shot.label,
                 "reason": each.reason,
+                "code": each.reason.message.code,
+                "values": each.reason.message.values,
                 "shot": each.shot.model_dump(mode="json", exclude_defaults=True),
             }
             for each in unplaced
@@ -68,7 +77,17 @@ def unplaced_report(project: Project, episode: str, revision: int) -> str:
     path = _path(project, episode, revision)
     if not path.is_file():
         return ""
-    lines = [f"  {entry['was']}: {entry['reason']}" for entry in json.loads(path.read_text(encoding="utf-8"))]
-    if len(lines) > _MOST_PRINTED:
-        lines[_MOST_PRINTED:] = [f"  and {len(lines) - _MOST_PRINTED} more"]
-    return "\n".join(["These shots need a look:", *lines, f"They are kept, as they were, in {path}."])
+    lines = [*map(_line, json.loads(path.read_text(encoding="utf-8")))]
+    if (more := len(lines) - _MOST_PRINTED) > 0:
+        lines[_MOST_PRINTED:] = [notice(f"  and {more} more", "unplaced.more", n=more)]
+    kept = path.relative_to(project.root).as_posix()
+    lines.append(notice(f"They are kept, as they were, in {path}.", "unplaced.kept", file=kept))
+    report = notice("\n".join(["These shots need a look:", *lines]), "unplaced.heading")
+    report.details = tuple(each.message for each in lines)
+    return report
+
+
+def _line(entry: dict[str, Any]) -> Notice:
+    """The first release wrote no code."""
+    reason = Message(entry["code"], values=entry["values"]) if "code" in entry else entry["reason"]
+    return notice(f"  {entry['was']}: {entry['reason']}", "unplaced.line", was=entry["was"], reason=reason)
