@@ -100,7 +100,9 @@ def main():
         for ending, *options in (["pdf"], ["pdf", "--per-page", "1"], ["xlsx"], ["otio"], ["zip"]):
             out = project.root / f"board.{ending}"
             measure(" ".join([ending, *options[1:]]), project, "export", "ep01", "--out", out, *options)
-        measure("import xlsx", project, "plan", "ep01", "--import", project.root / "board.xlsx")
+        # No render made these takes, so the first import also brings them to the board and to Dagster.
+        for title in ("first import", "import xlsx"):
+            measure(title, project, "plan", "ep01", "--import", project.root / "board.xlsx")
 
 
 if __name__ == "__main__":
