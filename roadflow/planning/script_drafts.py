@@ -17,7 +17,6 @@ from roadflow.planning.revisions.scene_matches import Comparison, compare, conte
 from roadflow.planning.revisions.script_checks import with_script_checks
 from roadflow.planning.revisions.unplaced_work import Unplaced, keep_unplaced, lost_pictures
 from roadflow.project import Project
-from roadflow.scripts.reading import read_document, read_screenplay
 
 
 @dataclass(frozen=True)
@@ -46,6 +45,8 @@ def add_script(
     reread: bool = False,
 ) -> Added:
     """`partial` takes the file as revised pages. `yes` accepts a revision that removes most scenes."""
+    from roadflow.scripts.reading import read_document, read_screenplay  # Its patterns are slow to compile.
+
     episode, episodes = distinct_episode_id(project, episode), project.ledger.episodes
     screenplay = read_screenplay(path, part=part, partial=partial)
     document = read_document(planning_doc) if planning_doc else None

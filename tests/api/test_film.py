@@ -118,3 +118,10 @@ print(film.render("ep01.S2").ok, [each.state.value for each in film.status("ep01
     done = subprocess.run([sys.executable, "board.py"], cwd=tmp_path, capture_output=True, text=True, timeout=200)
     assert (done.stdout, done.stderr) == ("began\nTrue ['current']\n", "")
     assert (tmp_path / "film/out/ep01/index.html").is_file()
+
+
+def test_no_command_waits_for_the_parser_dagster_or_an_sdk_before_it_needs_them():
+    heavy = {"roadflow.scripts.parser", "roadflow.scripts.cues", "dagster", "openai", "google.genai", "fastapi"}
+    code = f"import sys; from roadflow import Film; print(sorted({heavy!r} & sys.modules.keys()))"
+    done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, timeout=60)
+    assert done.stdout.strip() == "[]", done.stderr

@@ -5,6 +5,7 @@ import pytest
 from roadflow import Film
 from roadflow.plan.screenplay import Element
 from roadflow.planning import script_drafts
+from roadflow.scripts import reading
 
 SCRIPT = "S#1. 방앗간 / 낮\n\n옥분이 전화를 받는다.\n\n재만\t여보세요.\n소리(재만)\t자 찾았어요.\n옥분\t잘했다.\n"
 
@@ -14,7 +15,7 @@ def upgraded(desk, monkeypatch):
     """Store a reading in which 소리 speaks, as the first release did, and plan from it."""
 
     def store(**options):
-        read = script_drafts.read_screenplay
+        read = reading.read_screenplay
 
         def as_released(path, **asked):
             screenplay = read(path, **asked)
@@ -24,7 +25,7 @@ def upgraded(desk, monkeypatch):
             return screenplay.model_copy(update={"scenes": (scene,), "reader_version": 1})
 
         with monkeypatch.context() as patch:
-            patch.setattr(script_drafts, "read_screenplay", as_released)
+            patch.setattr(reading, "read_screenplay", as_released)
             desk.add(SCRIPT, **options)
         return desk.direct()
 
@@ -39,7 +40,7 @@ def test_an_unchanged_script_keeps_its_stored_reading_and_a_changed_one_is_a_rev
 
     for changed in (SCRIPT.replace("받는다", "끊는다"), SCRIPT.replace("옥분\t잘했다.\n", "")):
         stored = desk.project.ledger.episodes.draft("ep01")
-        screenplay = script_drafts.read_screenplay(desk.write("changed.txt", changed))
+        screenplay = reading.read_screenplay(desk.write("changed.txt", changed))
         text = script_drafts.as_text(screenplay) if options else changed
         draft = replace(stored, screenplay=screenplay, text=text)
         assert not script_drafts.is_read_anew(stored, draft, changed if options else None)
