@@ -120,7 +120,7 @@ print(film.render("ep01.S2").ok, [each.state.value for each in film.status("ep01
     assert (tmp_path / "film/out/ep01/index.html").is_file()
 
 
-def test_no_command_waits_for_the_parser_dagster_or_an_sdk_before_it_needs_them():
+def test_importing_film_loads_no_parser_dagster_or_sdk():
     heavy = {"roadflow.scripts.parser", "roadflow.scripts.cues", "dagster", "openai", "google.genai", "fastapi"}
     code = f"import sys; from roadflow import Film; print(sorted({heavy!r} & sys.modules.keys()))"
     done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, timeout=60)

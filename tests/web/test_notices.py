@@ -1,5 +1,6 @@
 """What the app says in each language, where the command line has an English sentence."""
 
+import json
 import re
 from pathlib import Path
 
@@ -8,7 +9,9 @@ from roadflow import Film
 from roadflow.plan.language import Language, has_hangul
 from roadflow.plan.screenplay import Screenplay
 from roadflow.scripts.reading import read_screenplay
-from roadflow.stills.explanations import catalogue
+from roadflow.stills.explanations import catalogue, in_each_language
+from roadflow.store.calls import Overrun
+from tests.film import FilmFixture, small_plan
 
 TABLES = ("reading", "note", "unplaced", "diagnosis")
 
@@ -53,3 +56,23 @@ def test_work_that_a_new_draft_has_no_place_for_is_worded(tmp_path):
     heading, shot, kept = added.worded_unplaced["ko"].splitlines()
     assert (heading, shot) == ("다음 컷을 확인하세요.", "S2_Shot1 컷: 직접 고친 컷인데, 그 씬이 대본에서 빠졌습니다.")
     assert (film.root / re.search(r"out/\S+", kept)[0]).is_file()
+
+
+def test_an_imports_notes_are_worded(tmp_path):
+    FilmFixture(tmp_path, plan=small_plan())
+    film, file = Film.open(tmp_path), tmp_path / "copy.json"
+    film.export_plan("ep01", file)
+    film.remove_shot("ep01.S1_Shot1")
+    document = json.loads(file.read_text("utf-8"))
+    document["shots"][2]["previous"] = {"shot": "S1_Shot1", "usage": "atmosphere_reference"}
+    file.write_text(json.dumps(document), "utf-8")
+    imported = film.import_plan("ep01", file)
+    assert imported.notes == ["S2_Shot1 built on S1_Shot1, and now builds on nothing."]
+    assert [each["ko"] for each in imported.worded_notes] == [
+        "S1_Shot1 컷에 이어 그리던 S2_Shot1 컷은 이제 따로 그립니다."
+    ]
+
+
+def test_a_bill_above_its_reservation_is_worded():
+    worded = in_each_language(Overrun("painter", "order", 1.0, 3.0).said)["ko"]
+    assert worded.startswith("painter 모델을 한 번 호출하는 데 $3.00가 들었습니다. 잡아 둔 금액은 $1.00였습니다.")

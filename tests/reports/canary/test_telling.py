@@ -72,4 +72,4 @@ def test_a_tick_passes_its_checks_until_a_drift_is_planted(film, hook, monkeypat
     assert (succeeded, row.data["still"], len(failed)) == (False, "ep01.S1_Shot1", 1)
     assert "lacks L09B01" in row.data["detail"]
     assert (len(hook.calls), len(film.server.calls)) == (1, calls)
-    assert sensor.default_status == dg.DefaultSensorStatus.RUNNING
+    assert (sensor.default_status, sensor.minimum_interval_seconds) == (dg.DefaultSensorStatus.RUNNING, 10)
